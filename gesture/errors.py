@@ -1,0 +1,13 @@
+"""Errors whose message is written for the user: one line that names the cause."""
+
+
+class GestureError(Exception):
+    """Base of every error that this package raises on purpose."""
+
+
+class InputError(GestureError, ValueError):
+    """A file, array, folder or camera can't be used."""
+
+
+class ModelError(GestureError):
+    """A model, or the networks that find a hand in colour frames, can't be used."""

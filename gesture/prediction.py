@@ -1,0 +1,24 @@
+"""The answer for one frame."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+Status = Literal["ok", "unknown", "no_hand", "error"]
+
+OTHER = "other"  # a hand that shows no gesture
+NONE = "none"  # no hand
+DEFAULT_MIN_CONFIDENCE = 0.5
+
+
+@dataclass(frozen=True, kw_only=True)
+class Prediction:
+    """What a frame shows. `dataclasses.asdict` gives the record that `gesture classify` prints."""
+
+    path: str | None = None
+    frame: int | None = None  # index in a recording
+    status: Status
+    label: str | None = None  # None unless the status is "ok"
+    confidence: float | None = None  # probability of the most probable class
+    probabilities: dict[str, float] = field(default_factory=dict)
+    box: tuple[int, int, int, int] | None = None  # x, y, width, height
+    message: str | None = None
