@@ -1,0 +1,127 @@
+"""Hand shapes by name, and the joint angles that people make them with."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from gesture.prediction import OTHER
+
+Thumb = Literal["out", "beside", "across", "holding", "touching", "opposed"]
+
+DIGITS = ("1", "2", "3", "4", "5")
+
+
+@dataclass(frozen=True)
+class Form:
+    """A hand shape. `fingers` has a letter of `_FLEXION` for each of index, middle, ring and little."""
+
+    label: str | None  # None: too close to a digit to be taught as either
+    fingers: str
+    thumbs: tuple[Thumb, ...]
+    weight: float = 1.0  # how common it is among the forms of its label
+    closed: bool = False  # raised fingers lie side by side
+
+
+@dataclass(frozen=True, eq=False)
+class Pose:
+    """Joint angles in radians, for index, middle, ring and little."""
+
+    flexion: np.ndarray  # (4, 3) knuckle, middle and end joint
+    spread: np.ndarray  # (4,) towards the thumb
+    thumb: Thumb
+    thumb_finger: int  # the finger that the thumb holds down or touches
+
+
+# Least and most bend of the three joints, in degrees.
+_FLEXION = {
+    "u": ((-10, 0, 0), (22, 14, 10)),  # up
+    "f": ((45, 80, 25), (92, 112, 70)),  # folded
+    "r": ((28, 42, 15), (62, 78, 45)),  # rounded, to meet the thumb
+    "h": ((0, 65, 35), (35, 105, 75)),  # hooked
+    "c": ((15, 25, 10), (50, 55, 35)),  # cupped
+    "p": ((55, 0, 0), (85, 20, 10)),  # pointing out of the palm
+}
+
+FORMS = {
+    "index": Form("1", "ufff", ("holding",), 3),
+    "index, others rounded": Form("1", "urrr", ("touching", "holding")),
+    "index+middle": Form("2", "uuff", ("holding",), 6),
+    "index+middle, others rounded": Form("2", "uurr", ("touching", "holding"), 1.5),
+    "index+middle, closed": Form("2", "uuff", ("holding",), 0.7, closed=True),
+    "index+middle+ring": Form("3", "uuuf", ("holding",), 2),
+    "index+middle+ring, little rounded": Form("3", "uuur", ("touching",), 1.5),
+    "thumb+index+middle": Form("3", "uuff", ("out",), 3),
+    "middle+ring+little": Form("3", "fuuu", ("holding",), 1.2),
+    "ok": Form("3", "ruuu", ("touching",), 1.3),
+    "four": Form("4", "uuuu", ("across",)),
+    "five": Form("5", "uuuu", ("out",)),
+    "fist": Form(OTHER, "ffff", ("holding", "holding", "beside"), 4),
+    "thumb": Form(OTHER, "ffff", ("out",), 3),
+    "little": Form(OTHER, "fffu", ("holding", "holding", "beside"), 4),
+    "horns": Form(OTHER, "uffu", ("holding",), 3),
+    "horns, others rounded": Form(OTHER, "urru", ("touching",)),
+    "thumb+index": Form(OTHER, "ufff", ("out",), 3),
+    "thumb+little": Form(OTHER, "fffu", ("out",), 2),
+    "thumb+index+little": Form(OTHER, "uffu", ("out",), 1.5),
+    "middle": Form(OTHER, "fuff", ("holding", "out"), 0.4),
+    "ring+little": Form(OTHER, "ffuu", ("holding", "out"), 0.5),
+    "index+middle+little": Form(OTHER, "uufu", ("holding", "out"), 0.6),
+    "index+ring+little": Form(OTHER, "ufuu", ("holding", "out"), 0.6),
+    "thumb+index+middle+ring": Form(OTHER, "uuuf", ("out",), 0.3),
+    "claw": Form(OTHER, "hhhh", ("across", "opposed", "out"), 0.8),
+    "hook": Form(OTHER, "hfff", ("holding", "opposed"), 0.3),
+    "ring of fingers": Form(OTHER, "rrrr", ("touching",), 0.8, closed=True),
+    "cup": Form(OTHER, "cccc", ("opposed",), 0.6, closed=True),
+    "pinch": Form(OTHER, "rfff", ("touching", "opposed"), 0.4),
+    "beak": Form(OTHER, "pppp", ("opposed", "beside"), 0.4, closed=True),
+    "flat": Form(None, "uuuu", ("beside", "across"), 3, closed=True),
+    "pointing forward": Form(None, "pfff", ("holding", "opposed")),
+    "index up, middle forward": Form(None, "upff", ("opposed",)),
+}
+
+
+def random_pose(label: str | None, rng: np.random.Generator) -> Pose:
+    """One way to show `label`: a digit, `other`, or None for a shape that is neither."""
+    names = [name for name, form in FORMS.items() if form.label == label]
+    weights = np.array([FORMS[name].weight for name in names])
+    return named_pose(names[rng.choice(len(names), p=weights / weights.sum())], rng)
+
+
+def named_pose(name: str, rng: np.random.Generator) -> Pose:
+    """One way to make the shape `FORMS[name]`."""
+    form = FORMS[name]
+    least, most = np.array([_FLEXION[state] for state in form.fingers]).transpose(1, 0, 2)
+    # Fingers share tendons, so most of the variation is common to them.
+    effort = 0.6 * rng.random(3) + 0.4 * rng.random((4, 3))
+    effort = np.clip(0.5 + 1.25 * (effort - 0.5), 0, 1)
+    flexion = least + effort * (most - least)
+    raised = np.array([state == "u" for state in form.fingers])
+    # A folded finger pulls its raised neighbours forward, and is held back by them.
+    if not raised.all():
+        flexion[raised, 0] += rng.uniform(0, 10, raised.sum())
+    if raised.any():
+        flexion[~raised, 0] -= rng.uniform(0, 12, (~raised).sum())
+    lowered = np.flatnonzero(~raised)
+    return Pose(
+        np.radians(flexion),
+        np.radians(_spread(raised, form.closed, rng)),
+        form.thumbs[rng.integers(len(form.thumbs))],
+        int(lowered[0]) if lowered.size else 3,
+    )
+
+
+def _spread(raised: np.ndarray, closed: bool, rng: np.random.Generator) -> np.ndarray:
+    """Degrees towards the thumb for each finger."""
+    if closed:
+        return np.array([-3.0, 0.0, 2.0, 4.0]) + rng.normal(0, 1, 4)
+    openness = rng.uniform(0.4, 1.25)
+    fanned = openness * np.array([15.0, 0.0, -13.0, -30.0]) + rng.normal(0, 2.2, 4)
+    if raised[0] and raised[1] and not raised[2]:
+        fanned[:2] = openness * np.array([12.0, -13.0]) + rng.normal(0, 2, 2)
+    elif raised[0] and not raised[1]:
+        fanned[0] = rng.uniform(-8, 14)
+    if raised[3] and not raised[2]:
+        fanned[3] = rng.uniform(-32, -2)
+    gathered = np.array([-4.0, 0.0, 4.0, 9.0]) + rng.normal(0, 2.5, 4)
+    return np.where(raised, fanned + rng.normal(0, 3), gathered)
