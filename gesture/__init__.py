@@ -1,0 +1,25 @@
+"""Reads hand gestures from depth and colour frames. Only the names in `__all__` are public."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from gesture.errors import GestureError, InputError, ModelError
+from gesture.prediction import Prediction
+
+if TYPE_CHECKING:
+    from gesture.recognizer import Recognizer
+
+__all__ = ["GestureError", "InputError", "ModelError", "Prediction", "Recognizer"]
+
+# Imported on first use, so that `gesture --help` waits for neither OpenCV nor numba.
+_HOMES = {"Recognizer": "gesture.recognizer"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'gesture' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
