@@ -1,0 +1,127 @@
+"""Input is validated once, at the entry, by these functions."""
+
+import math
+from collections.abc import Mapping
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+ClassWeight = Mapping[Any, float] | str | None
+
+LARGEST_VALUE = 1e15  # its square, summed over the features, still fits float32
+
+
+def as_numbers(values: ArrayLike, name: str) -> np.ndarray:
+    """A finite float32 or float64 array, copied only if it has to be."""
+    if hasattr(values, "toarray"):
+        raise TypeError(f"{name} is sparse, which is not supported; pass {name}.toarray()")
+    try:
+        array = np.asarray(values)
+        if array.dtype.kind == "c":
+            raise ValueError("Complex data not supported")
+        if array.dtype != np.float32:
+            array = array.astype(np.float64, copy=False)
+    except ValueError as error:
+        raise ValueError(f"{name} must be a rectangular array of real numbers: {error}") from None
+    if array.size and not (array.min() > -LARGEST_VALUE and array.max() < LARGEST_VALUE):
+        where = np.argwhere(~(np.abs(array) < LARGEST_VALUE))[0].tolist()
+        value = array[tuple(where)]
+        cause = "NaN" if np.isnan(value) else "infinity" if np.isinf(value) else f"{value:g}, too large,"
+        raise ValueError(f"{name} contains {cause} at {where}; remove or replace it")
+    return array
+
+
+def as_samples(values: ArrayLike, n_features: int | None = None, name: str = "X") -> np.ndarray:
+    X = as_numbers(values, name)
+    if X.ndim != 2:
+        raise ValueError(
+            f"{name} must be 2-D (samples, features), got shape {X.shape}. Reshape your data: "
+            "reshape(1, -1) makes one sample, reshape(len(X), -1) one row per sample"
+        )
+    if X.size == 0:
+        raise ValueError(f"{name} is empty: it has shape {X.shape}")
+    if n_features is not None and X.shape[1] != n_features:
+        raise ValueError(f"{name} has {X.shape[1]} features, but the model was fitted on {n_features}")
+    return X
+
+
+def as_column(values: ArrayLike, n_samples: int | None, name: str) -> np.ndarray:
+    """One label, group or number per sample."""
+    column = np.asarray(values)
+    if column.ndim == 2 and column.shape[1] == 1:
+        column = column[:, 0]
+    if column.ndim != 1:
+        raise ValueError(f"{name} must be 1-D, with one value per sample, got shape {column.shape}")
+    if n_samples is not None and len(column) != n_samples:
+        raise ValueError(f"{name} has {len(column)} values, but there are {n_samples} samples")
+    if len(column) == 0:
+        raise ValueError(f"{name} is empty")
+    if column.dtype.kind in "fO" and (missing := np.flatnonzero(column != column)).size:
+        raise ValueError(f"{name} contains NaN at [{missing[0]}]; remove or replace it")
+    return column
+
+
+def encode(values: ArrayLike, n_samples: int | None, name: str) -> tuple[np.ndarray, np.ndarray]:
+    """The sorted distinct values, and each sample's index into them."""
+    column = as_column(values, n_samples, name)
+    try:
+        return np.unique(column, return_inverse=True)
+    except TypeError:
+        raise ValueError(f"{name} mixes types or has missing values; use only text or only numbers") from None
+
+
+def encode_classes(y: ArrayLike, n_samples: int) -> tuple[np.ndarray, np.ndarray]:
+    classes, codes = encode(y, n_samples, "y")
+    if classes.dtype.kind == "f" and not (np.isfinite(classes) & (classes == classes.round())).all():
+        raise ValueError("y is continuous, but a classifier needs class labels; use SVR for regression")
+    if len(classes) < 2:
+        raise ValueError(f"y has only one class ({classes[0]}); at least two are needed")
+    return classes, codes
+
+
+def as_weights(sample_weight: ArrayLike | None, n_samples: int) -> np.ndarray:
+    if sample_weight is None:
+        return np.ones(n_samples)
+    column = as_column(sample_weight, n_samples, "sample_weight")
+    weights = as_numbers(column, "sample_weight").astype(np.float64)
+    if weights.min() < 0 or weights.max() == 0:
+        raise ValueError("sample_weight must not be negative, or zero for every sample")
+    return weights
+
+
+def weigh_classes(
+    weights: np.ndarray, class_weight: ClassWeight, classes: np.ndarray, codes: np.ndarray
+) -> np.ndarray:
+    """Each sample's weight times that of its class."""
+    totals = np.bincount(codes, weights, len(classes))
+    if not totals.all():
+        raise ValueError(f"class {classes[totals.argmin()]} has no sample with a weight above zero")
+    if class_weight is None:
+        return weights
+    if class_weight == "balanced":
+        return weights * (totals.mean() / totals)[codes]
+    if not isinstance(class_weight, Mapping):
+        raise ValueError(f"class_weight must be None, 'balanced' or a dict, got {class_weight!r}")
+    labels = classes.tolist()
+    unknown = [label for label in class_weight if label not in labels]
+    # A training fold may lack a class, so a spare key is a mistake only if a class is left without one.
+    if unknown and any(label not in class_weight for label in labels):
+        raise ValueError(f"class_weight names {unknown}, but the classes are {labels}")
+    factors = [positive(class_weight.get(label, 1), f"class_weight[{label!r}]") for label in labels]
+    return weights * np.array(factors)[codes]
+
+
+def positive(value: Any, name: str, *, or_zero: bool = False, or_infinite: bool = False) -> float:
+    number = float(value) if isinstance(value, Real) else math.nan
+    if not (0 < number < math.inf or (or_zero and number == 0) or (or_infinite and number == math.inf)):
+        kind = "number" if or_infinite else "finite number"
+        raise ValueError(f"{name} must be a {kind} {'from' if or_zero else 'above'} 0, got {value!r}")
+    return number
+
+
+def whole(value: Any, name: str, minimum: int) -> int:
+    if not isinstance(value, Integral) or int(value) < minimum:
+        raise ValueError(f"{name} must be a whole number from {minimum}, got {value!r}")
+    return int(value)

@@ -1,0 +1,104 @@
+"""One-vs-one: a machine for each pair of classes, all sharing one list of support vectors.
+
+Pairs run (0, 1), (0, 2), ... (1, 2), ..., and a positive decision favours the first class of the pair.
+Coefficients are laid out as in LIBSVM: a vector of class c has one for each other class o, in row o if
+o < c and in row o − 1 if not.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations
+
+import numpy as np
+
+from svm._dual import Solution
+from svm._gram import Gram
+
+
+@cache
+def pair_classes(n_classes: int) -> tuple[np.ndarray, np.ndarray]:
+    """The first and the second class of every pair."""
+    first, second = np.triu_indices(n_classes, 1)
+    return first, second
+
+
+@dataclass(frozen=True)
+class Pair:
+    first: int
+    second: int
+    samples: np.ndarray
+    signs: np.ndarray
+
+
+def pairs_among(samples: np.ndarray, codes: np.ndarray, n_classes: int) -> Iterator[Pair]:
+    members = [samples[codes[samples] == code] for code in range(n_classes)]
+    for first, second in combinations(range(n_classes), 2):
+        both = np.concatenate([members[first], members[second]])
+        yield Pair(first, second, both, np.where(codes[both] == first, 1.0, -1.0))
+
+
+@dataclass(frozen=True)
+class PairMachines:
+    coefficients: np.ndarray  # (classes − 1, support vectors), with the vectors in class order
+    counts: np.ndarray  # support vectors per class
+    intercepts: np.ndarray  # (pairs,)
+
+    def combine(self, kernel_values: np.ndarray) -> np.ndarray:
+        """Σ β K for every pair: (samples, support vectors) → (samples, pairs)."""
+        n_classes = len(self.counts)
+        coefficients = self.coefficients.astype(kernel_values.dtype, copy=False)
+        shares = np.empty((n_classes, len(kernel_values), n_classes - 1), kernel_values.dtype)
+        start = 0
+        for code, count in enumerate(self.counts.tolist()):
+            own = slice(start, start + count)
+            np.matmul(kernel_values[:, own], coefficients[:, own].T, out=shares[code])
+            start += count
+        first, second = pair_classes(n_classes)
+        return (shares[first, :, second - 1] + shares[second, :, first]).T
+
+
+class PairCollector:
+    """Gathers the solutions of the pairs, in order, into one model."""
+
+    def __init__(self, codes: np.ndarray, n_classes: int) -> None:
+        self._codes = codes
+        self._coefficients = np.zeros((n_classes - 1, len(codes)))
+        self._intercepts: list[float] = []
+
+    def add(self, pair: Pair, solution: Solution) -> None:
+        self._coefficients[np.where(pair.signs > 0, pair.second - 1, pair.first), pair.samples] = (
+            solution.beta
+        )
+        self._intercepts.append(solution.intercept)
+
+    def finish(self) -> tuple[np.ndarray, PairMachines]:
+        """The samples that are support vectors, and the machines over them."""
+        support = np.flatnonzero(self._coefficients.any(axis=0))
+        support = support[np.argsort(self._codes[support], kind="stable")]
+        counts = np.bincount(self._codes[support], minlength=len(self._coefficients) + 1)
+        return support, PairMachines(self._coefficients[:, support], counts, np.array(self._intercepts))
+
+    def decide(self, gram: Gram, samples: np.ndarray) -> np.ndarray:
+        """Decision values (samples, pairs) for samples of the kernel matrix that was trained on."""
+        support, machines = self.finish()
+        sums = [machines.combine(block) for block in gram.blocks(samples, support)]
+        return np.concatenate(sums) + machines.intercepts
+
+
+def _by_class(for_first: np.ndarray, for_second: np.ndarray, n_classes: int) -> np.ndarray:
+    first, second = pair_classes(n_classes)
+    table = np.zeros((n_classes, n_classes, len(for_first)), for_first.dtype)
+    table[first, second], table[second, first] = for_first.T, for_second.T
+    return table.sum(axis=1).T
+
+
+def votes(decisions: np.ndarray, n_classes: int) -> np.ndarray:
+    """How many of its pairs each class wins: (samples, pairs) → (samples, classes)."""
+    return _by_class(decisions > 0, decisions <= 0, n_classes)
+
+
+def class_scores(decisions: np.ndarray, n_classes: int) -> np.ndarray:
+    """Votes, plus the summed decisions squeezed into ±1/3, which can only break ties."""
+    sums = _by_class(decisions, -decisions, n_classes)
+    return votes(decisions, n_classes) + sums / (3 * (np.abs(sums) + 1))
