@@ -1,0 +1,1 @@
+"""Teaching a model new gestures from labelled folders."""

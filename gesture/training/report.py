@@ -1,0 +1,68 @@
+"""What training tells its user: progress while it runs, and figures when it ends."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any, Self
+
+from gesture.frame import Kind
+from gesture.head import Head
+
+REPORT_KEY = "training"  # in a head's validation figures
+
+
+@dataclass(frozen=True)
+class Progress:
+    stage: str  # such as "Finding hands"
+    done: int
+    total: int
+
+
+OnProgress = Callable[[Progress], None]
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """A frame that was left out."""
+
+    path: str
+    reason: str
+    failed: bool = False  # it could not be read, as opposed to showing no hand
+
+
+@dataclass(frozen=True, kw_only=True)
+class HeadReport:
+    """How well a taught head does. It is stored in the model, so it names no file."""
+
+    counts: dict[str, int]  # frames by label
+    accuracy: float | None  # on frames that neither trained the model nor chose its settings
+    optimistic: bool  # whether frames of one take were on both sides of a split
+    summary: str  # the accuracy and what it was measured on, in a sentence
+    advice: list[str]  # sentences on fit, confusions and what to do
+    labels: list[str]  # rows of `confusion`: the truth
+    columns: list[str]  # its columns: the answers, where "other" is any `unknown`
+    confusion: list[list[int]]
+    C: float
+    gamma: float
+    uses_direction: bool
+    mirrors: bool
+    grid_C: list[float] = field(default_factory=list)
+    grid_gamma: list[float] = field(default_factory=list)
+    grid_accuracy: list[list[float]] = field(default_factory=list)  # a row for each C; empty if not searched
+    curve_frames: list[int] = field(default_factory=list)  # the learning curve: frames trained on,
+    curve_training: list[float] = field(default_factory=list)  # the accuracy on those
+    curve_held_out: list[float] = field(default_factory=list)  # and on held-out frames
+
+    def as_validation(self) -> dict[str, Any]:
+        return {REPORT_KEY: asdict(self)}
+
+    @classmethod
+    def of(cls, head: Head) -> Self | None:
+        """None if the head has no report, as the shipped ones."""
+        try:
+            return cls(**head.validation[REPORT_KEY])
+        except (KeyError, TypeError):
+            return None
+
+
+def head_reports(heads: Mapping[Kind, Head]) -> dict[Kind, HeadReport]:
+    return {kind: report for kind, head in heads.items() if (report := HeadReport.of(head))}
