@@ -23,6 +23,18 @@ def chromium():
     return path
 
 
+@pytest.fixture(scope="session")
+def hand_networks():
+    """The folder with the two networks of the colour route, downloaded if need be."""
+    from gesture.errors import ModelError
+    from gesture.hands.colour.download import ensure_networks
+
+    try:
+        return ensure_networks()
+    except ModelError as error:
+        pytest.skip(str(error))
+
+
 def _fail_skip_in_ci(report):
     if report.skipped and os.environ.get("CI"):
         report.outcome = "failed"

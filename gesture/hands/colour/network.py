@@ -1,0 +1,95 @@
+"""Runs a network on a square of the frame: in LiteRT or, where that has no wheel, more slowly in OpenCV."""
+
+import importlib.util
+import math
+import queue
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from gesture.hands.colour.download import read_network
+
+Runner = Callable[[np.ndarray], list[np.ndarray]]  # from (1, side, side, 3) RGB to the outputs, by name
+
+
+@dataclass(frozen=True, eq=False)
+class Square:
+    """A turned square of the frame, which may reach beyond it."""
+
+    centre: np.ndarray  # x, y
+    side: float
+    angle: float = 0.0  # where its top points, in radians clockwise from up
+
+    @property
+    def axes(self) -> np.ndarray:
+        """Its right and its down, as rows."""
+        cos, sin = math.cos(self.angle), math.sin(self.angle)
+        return np.array([[cos, sin], [-sin, cos]])
+
+    def to_frame(self, points: np.ndarray) -> np.ndarray:
+        """The frame's x and y of `points`, which run from 0 to 1 across the square."""
+        return self.centre + (points - 0.5) * self.side @ self.axes
+
+    def cut(self, image: np.ndarray, size: int, border: int) -> np.ndarray:
+        step = self.side / size
+        matrix = np.column_stack([self.axes.T * step, self.to_frame(np.full(2, 0.5 / size))])
+        # Sampling a large photo sparsely would turn its grain into noise.
+        while step > 4 and min(image.shape[:2]) > 1:
+            image = cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+            matrix, step = matrix / 2, step / 2
+        matrix[:, 2] -= 0.5
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return cv2.warpAffine(image, matrix, (size, size), flags=flags, borderMode=border)
+
+
+class Network:
+    """Loaded on first use. Threads can share it: each call borrows a runner of its own."""
+
+    def __init__(self, name: str, size: int, border: int) -> None:
+        self._name, self._size, self._border = name, size, border
+        self._idle: queue.SimpleQueue[Runner] = queue.SimpleQueue()
+
+    def __call__(self, bgr: np.ndarray, square: Square) -> list[np.ndarray]:
+        try:
+            run = self._idle.get_nowait()
+        except queue.Empty:
+            load = litert_runner if importlib.util.find_spec("ai_edge_litert") else opencv_runner
+            run = load(read_network(self._name))
+        rgb = cv2.cvtColor(square.cut(bgr, self._size, self._border), cv2.COLOR_BGR2RGB)
+        outputs = run(np.multiply(rgb[None], 1 / 255, dtype=np.float32))
+        self._idle.put(run)
+        return [output[0] for output in outputs]
+
+
+def litert_runner(content: bytes) -> Runner:
+    from ai_edge_litert.interpreter import Interpreter
+
+    interpreter = Interpreter(model_content=content, num_threads=1)
+    interpreter.allocate_tensors()
+    entry = interpreter.get_input_details()[0]["index"]
+    exits = [output["index"] for output in sorted(interpreter.get_output_details(), key=lambda o: o["name"])]
+
+    def run(image: np.ndarray) -> list[np.ndarray]:
+        interpreter.set_tensor(entry, image)
+        interpreter.invoke()
+        return [interpreter.get_tensor(index) for index in exits]
+
+    return run
+
+
+def opencv_runner(content: bytes) -> Runner:
+    net = cv2.dnn.readNetFromTFLite(np.frombuffer(content, np.uint8))
+    names = sorted(net.getUnconnectedOutLayersNames())
+
+    def run(image: np.ndarray) -> list[np.ndarray]:
+        net.setInput(np.ascontiguousarray(image.transpose(0, 3, 1, 2)))
+        return [np.array(output) for output in net.forward(names)]
+
+    return run
+
+
+def heading(start: np.ndarray, end: np.ndarray) -> float:
+    """From one point of a picture to another, in radians clockwise from up."""
+    return math.atan2(end[0] - start[0], start[1] - end[1])
