@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -81,6 +81,11 @@ def encode_classes(y: ArrayLike, n_samples: int) -> tuple[np.ndarray, np.ndarray
     return classes, codes
 
 
+def encode_groups(groups: ArrayLike | None, n_samples: int) -> np.ndarray:
+    """Each sample's group number. With no groups, every sample is its own."""
+    return np.arange(n_samples) if groups is None else encode(groups, n_samples, "groups")[1]
+
+
 def as_weights(sample_weight: ArrayLike | None, n_samples: int) -> np.ndarray:
     if sample_weight is None:
         return np.ones(n_samples)
@@ -111,6 +116,24 @@ def weigh_classes(
         raise ValueError(f"class_weight names {unknown}, but the classes are {labels}")
     factors = [positive(class_weight.get(label, 1), f"class_weight[{label!r}]") for label in labels]
     return weights * np.array(factors)[codes]
+
+
+class Labelled(NamedTuple):
+    """A classifier's training set."""
+
+    X: np.ndarray
+    classes: np.ndarray
+    codes: np.ndarray  # each sample's index into `classes`
+    weights: np.ndarray  # sample weight × class weight
+
+
+def labelled(
+    X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None, class_weight: ClassWeight
+) -> Labelled:
+    X = as_samples(X)
+    classes, codes = encode_classes(y, len(X))
+    weights = weigh_classes(as_weights(sample_weight, len(X)), class_weight, classes, codes)
+    return Labelled(X, classes, codes, weights)
 
 
 def positive(value: Any, name: str, *, or_zero: bool = False, or_infinite: bool = False) -> float:

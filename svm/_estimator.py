@@ -61,8 +61,14 @@ class Estimator:
 class Classifier(Estimator):
     classes_: np.ndarray
 
-    def decision_function(self, X: ArrayLike) -> np.ndarray:
+    def _scores(self, X: ArrayLike) -> np.ndarray:
+        """f(x) of each class against the rest: (samples, machines)."""
         raise NotImplementedError
+
+    def decision_function(self, X: ArrayLike) -> np.ndarray:
+        """f(x) for each class. Two classes give one value a sample, positive for `classes_[1]`."""
+        scores = self._scores(X)
+        return scores[:, 0] if len(self.classes_) == 2 else scores
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """The class with the highest decision value."""
@@ -85,6 +91,11 @@ class Classifier(Estimator):
 
 def unfitted_copy(estimator: Any) -> Any:
     return type(estimator)(**estimator.get_params(deep=False))
+
+
+def margin_width(weights: np.ndarray) -> np.ndarray:
+    with np.errstate(divide="ignore"):
+        return 2 / np.linalg.norm(weights, axis=1)
 
 
 def rest_signs(codes: np.ndarray, n_classes: int) -> np.ndarray:

@@ -1,6 +1,21 @@
 """Dealing samples into folds."""
 
+from collections.abc import Iterable
+from typing import NamedTuple
+
 import numpy as np
+from numpy.typing import ArrayLike
+
+from svm import _checks as checks
+
+Folds = int | Iterable[tuple[np.ndarray, np.ndarray]]
+
+
+class Split(NamedTuple):
+    """Sample numbers. A list of these also serves as scikit-learn's `cv`."""
+
+    training: np.ndarray
+    validation: np.ndarray
 
 
 def assign_folds(codes: np.ndarray, groups: np.ndarray, n_folds: int, seed: int) -> np.ndarray:
@@ -24,3 +39,38 @@ def assign_folds(codes: np.ndarray, groups: np.ndarray, n_folds: int, seed: int)
         filled[fold] += contents[group]
         totals[fold] += sizes[group]
     return fold_of_group[groups]
+
+
+def stratified_folds(
+    y: ArrayLike, n_folds: int = 5, *, groups: ArrayLike | None = None, seed: int = 0
+) -> list[Split]:
+    """K-fold splits that keep each class's share, and keep samples with the same `groups` value together."""
+    codes = checks.encode(y, None, "y")[1]
+    group_codes = checks.encode_groups(groups, len(codes))
+    if checks.whole(n_folds, "n_folds", 2) > (count := group_codes.max() + 1):
+        unit = "samples" if groups is None else "groups"
+        raise ValueError(f"{n_folds} folds need at least {n_folds} {unit}, but there are only {count}")
+    return _splits(assign_folds(codes, group_codes, n_folds, seed))
+
+
+def leave_one_out(y: ArrayLike, *, groups: ArrayLike | None = None) -> list[Split]:
+    """One split for each sample or, with `groups`, for each group."""
+    group_codes = checks.encode_groups(groups, len(checks.as_column(y, None, "y")))
+    if group_codes.max() == 0:
+        raise ValueError(f"leaving one out needs at least two {'samples' if groups is None else 'groups'}")
+    return _splits(group_codes)
+
+
+def as_splits(folds: Folds, y: ArrayLike, groups: ArrayLike | None) -> list[Split]:
+    """The splits that a `folds` argument stands for."""
+    if not isinstance(folds, Iterable):
+        return stratified_folds(y, folds, groups=groups)
+    everything = np.arange(len(np.asarray(y)))
+    splits = [Split(everything[training], everything[validation]) for training, validation in folds]
+    if not splits or not all(len(split.training) and len(split.validation) for split in splits):
+        raise ValueError("folds must hold at least one split, each with training and validation samples")
+    return splits
+
+
+def _splits(fold_of: np.ndarray) -> list[Split]:
+    return [Split(np.flatnonzero(fold_of != f), np.flatnonzero(fold_of == f)) for f in np.unique(fold_of)]

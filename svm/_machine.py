@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from svm._checks import positive, whole
 from svm._dual import Solver
-from svm._estimator import Estimator
+from svm._estimator import Estimator, margin_width
 from svm._gram import TILE, Gram, spans
 from svm._kernel import Kernel, KernelChoice, Points, shifted
 
@@ -70,8 +70,7 @@ class KernelMachine(Estimator):
     @property
     def margin_(self) -> np.ndarray:
         """The width 2 / ‖w‖ of each machine's margin. Linear kernel only."""
-        with np.errstate(divide="ignore"):
-            return 2 / np.linalg.norm(self.coef_, axis=1)
+        return margin_width(self.coef_)
 
     def _solver(self) -> Solver:
         max_iter = -1 if self.max_iter == -1 else whole(self.max_iter, "max_iter, unless -1,", 1)

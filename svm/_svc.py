@@ -49,12 +49,9 @@ class SVC(KernelMachine, Classifier):
     ) -> Self:
         """Train. Samples with the same value in `groups` share a fold when probabilities are fitted."""
         self._forget()
-        X = checks.as_samples(X)
-        classes, codes = checks.encode_classes(y, len(X))
-        weights = checks.as_weights(sample_weight, len(X))
-        weights = checks.weigh_classes(weights, self.class_weight, classes, codes)
+        X, classes, codes, weights = checks.labelled(X, y, sample_weight, self.class_weight)
         costs = costs_of(checks.positive(self.C, "C", or_infinite=True), weights)
-        group_codes = np.arange(len(X)) if groups is None else checks.encode(groups, len(X), "groups")[1]
+        group_codes = checks.encode_groups(groups, len(X))
         seed = checks.whole(self.random_state or 0, "random_state", 0)
         if self.decision_function_shape not in ("ovr", "ovo"):
             shape = self.decision_function_shape
