@@ -1,0 +1,22 @@
+"""The `gesture` command. Each subcommand imports what is heavy inside its function, so start-up is quick."""
+
+from collections.abc import Sequence
+
+import typer
+
+from gesture.cli.options import reported_errors, show_version
+
+cli = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+cli.callback(help="Read the digits 1 to 5 from a raised hand, in depth or colour frames.")(show_version)
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run a command. Exits with 0, with 1 if some input failed, or with 2 if nothing could start."""
+    with reported_errors():
+        cli(arguments, prog_name="gesture")

@@ -1,0 +1,66 @@
+"""Options that several commands share, and how errors become exit codes."""
+
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gesture.errors import GestureError, InputError
+from gesture.frame import Kind, Near, ReadOptions
+
+SOME_FAILED = 1
+NOT_STARTED = 2
+INTERRUPTED = 130
+
+ModelOption = Annotated[
+    Path | None, typer.Option("--model", metavar="FILE", help="A model file. Default: the shipped model.")
+]
+KindOption = Annotated[Kind | None, typer.Option("--kind", help="Read every frame as this kind.")]
+NearOption = Annotated[Near | None, typer.Option("--near", help="How near things look in depth frames.")]
+SizeOption = Annotated[
+    str | None, typer.Option("--size", metavar="WxH", help="The size of headerless frames, such as 640x480.")
+]
+
+
+def read_options(kind: Kind | None, near: Near | None, size: str | None) -> ReadOptions:
+    if size is None:
+        return ReadOptions(kind, near)
+    match = re.fullmatch(r"([1-9]\d{0,5})[xX×]([1-9]\d{0,5})", size)
+    if match is None:
+        raise InputError(f"--size takes a width and a height, such as 640x480, not {size!r}")
+    return ReadOptions(kind, near, (int(match[1]), int(match[2])))
+
+
+def say(message: str) -> None:
+    """Tell the user something on stderr, which keeps stdout for results."""
+    print(message, file=sys.stderr)
+
+
+@contextmanager
+def reported_errors() -> Iterator[None]:
+    """Turn an error that a command lets through into one line and an exit code."""
+    try:
+        yield
+    except (GestureError, OSError) as error:
+        say(f"gesture: {error}")
+        raise SystemExit(NOT_STARTED) from None
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"gesture {version('hand-gesture-svm')}")
+        raise typer.Exit
+
+
+def show_version(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """The options that stand before a command."""

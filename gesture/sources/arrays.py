@@ -1,0 +1,77 @@
+"""From arrays to frames: one shape for each kind, whatever the array came as."""
+
+from collections.abc import Generator, Iterable
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from gesture.errors import InputError
+from gesture.frame import Frame, Kind, ReadOptions
+from gesture.sources.kinds import is_grey
+from gesture.sources.limits import check_size
+
+AS_FOUND = ReadOptions()
+
+
+def to_frame(array: np.ndarray, options: ReadOptions = AS_FOUND) -> Frame:
+    """A 2-D array is depth. One with channels is BGR, unless it is depth saved as grey."""
+    pixels = _checked(array)
+    if pixels.ndim == 2:
+        return _as_kind(pixels, options.kind or "depth", options)
+    return saved_frame(pixels, options)
+
+
+def saved_frame(array: np.ndarray, options: ReadOptions) -> Frame:
+    """The frame in a file's pixels, where even a single channel may be a photo."""
+    pixels = _checked(array)
+    return _as_kind(
+        pixels, options.kind or ("depth" if pixels.ndim == 2 or is_grey(pixels) else "colour"), options
+    )
+
+
+def stream_frames(
+    arrays: Iterable[np.ndarray | Frame], options: ReadOptions = AS_FOUND
+) -> Generator[Frame, None, None]:
+    """Numbered frames of one kind, which the first array that shows anything decides."""
+    for index, array in enumerate(arrays):
+        if isinstance(array, Frame):
+            yield array
+            continue
+        frame = to_frame(array, options)
+        options = replace(options, kind=frame.kind)
+        yield replace(frame, index=index)
+
+
+def _checked(array: np.ndarray) -> np.ndarray:
+    """Height × width, or height × width × 3, of real numbers in this machine's byte order."""
+    if not isinstance(array, np.ndarray):
+        raise InputError(f"a frame is a NumPy array, not {type(array).__name__}")
+    if array.dtype.kind not in "uif":
+        raise InputError(f"a frame holds integers or floats, not {array.dtype}")
+    if array.ndim == 3 and 1 <= array.shape[2] <= 4:
+        array = array[..., :3] if array.shape[2] >= 3 else array[..., 0]  # without alpha
+    elif array.ndim != 2:
+        raise InputError(f"a frame has the shape (height, width) or (height, width, 3), not {array.shape}")
+    check_size(array.shape[1], array.shape[0])
+    if isinstance(array, np.ma.MaskedArray):
+        array = array.filled(0)
+    return array if array.dtype.isnative else array.astype(array.dtype.newbyteorder("="))
+
+
+def _as_kind(pixels: np.ndarray, kind: Kind, options: ReadOptions) -> Frame:
+    if kind == "depth":
+        # Of a lossy file's three channels, green is the closest to the grey that was saved.
+        return Frame(pixels if pixels.ndim == 2 else np.ascontiguousarray(pixels[..., 1]), kind, options.near)
+    pixels = np.ascontiguousarray(_eight_bit(pixels))
+    return Frame(pixels if pixels.ndim == 3 else cv2.cvtColor(pixels, cv2.COLOR_GRAY2BGR), kind)
+
+
+def _eight_bit(pixels: np.ndarray) -> np.ndarray:
+    """Floats run to 1 or to 255, and wider integers to their brightest pixel."""
+    if pixels.dtype == np.uint8:
+        return pixels
+    values = np.nan_to_num(pixels.astype(np.float32), posinf=0, neginf=0).clip(min=0)
+    brightest = float(values.max())
+    white = 1 if brightest <= 1 else max(brightest, 255)
+    return np.rint(values * (255 / white)).astype(np.uint8)

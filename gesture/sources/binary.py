@@ -1,0 +1,77 @@
+"""NumPy's .npy, and headerless frames such as the RealSense Viewer's .raw."""
+
+import csv
+import re
+from pathlib import Path
+from tokenize import TokenError
+
+import cv2
+import numpy as np
+
+from gesture.errors import InputError
+from gesture.sources.limits import check_size
+
+_COLOUR_ORDERS = {"RGB8": cv2.COLOR_RGB2BGR, "RGBA8": cv2.COLOR_RGBA2BGR, "YUYV": cv2.COLOR_YUV2BGR_YUYV}
+_TYPE_BY_BYTES = {1: "u1", 2: "<u2", 3: "3u1", 4: "<f4", 8: "<f8"}
+_TYPE_BY_FORMAT = {"YUYV": "2u1", "RGBA8": "4u1", "BGRA8": "4u1"}
+
+
+def read_npy(path: Path) -> np.ndarray:
+    try:
+        mapped = np.lib.format.open_memmap(path, mode="r")  # reads only the header, and never a pickle
+    except (ValueError, SyntaxError, TokenError, OverflowError) as error:
+        if "Python objects" in str(error):
+            raise InputError("holds pickled objects, which are never loaded: save a plain array") from None
+        raise InputError("not a .npy array, or cut off") from error
+    pixels = mapped.squeeze()
+    if pixels.ndim != 2 and not (pixels.ndim == 3 and pixels.shape[2] <= 4):
+        raise InputError(f"holds an array of shape {mapped.shape}: save one frame a file, as height × width")
+    check_size(pixels.shape[1], pixels.shape[0])
+    return np.array(pixels)
+
+
+def read_headerless(path: Path, size: tuple[int, int] | None) -> np.ndarray:
+    """Bare pixels, row by row. The length of the file tells their type."""
+    metadata = _viewer_metadata(path)
+    width, height = size or _viewer_size(path, metadata)
+    check_size(width, height)
+    length = path.stat().st_size
+    per_pixel, rest = divmod(length, width * height)
+    stated = metadata.get("Bytes per pixel", str(per_pixel))
+    if rest or per_pixel not in _TYPE_BY_BYTES or stated != str(per_pixel):
+        raise InputError(f"{length:,} bytes are no {width}×{height} frame: it is cut off, or of another size")
+    pixel_format = metadata.get("Format", "")
+    dtype = np.dtype(_TYPE_BY_FORMAT.get(pixel_format, _TYPE_BY_BYTES[per_pixel]))
+    if dtype.itemsize != per_pixel:
+        raise InputError(f"{length:,} bytes are no {width}×{height} frame in {pixel_format}")
+    pixels = np.fromfile(path, dtype).reshape(height, width, *dtype.shape)
+    return to_bgr(pixels, pixel_format)
+
+
+def to_bgr(pixels: np.ndarray, realsense_format: str) -> np.ndarray:
+    """Colour in OpenCV's order, from one of RealSense's formats. Any other format passes as it is."""
+    order = _COLOUR_ORDERS.get(realsense_format)
+    return pixels if order is None else cv2.cvtColor(pixels, order)
+
+
+def _metadata_path(path: Path) -> Path:
+    return path.with_name(f"{path.stem}_metadata.csv")
+
+
+def _viewer_metadata(path: Path) -> dict[str, str]:
+    sidecar = _metadata_path(path)
+    if not sidecar.is_file():
+        return {}
+    with sidecar.open(encoding="utf-8-sig", errors="replace") as file:
+        lines = file.read(65536).splitlines()
+    rows = csv.reader(re.sub("[;\t]", ",", line) for line in lines)
+    return {row[0].strip(): row[1].strip() for row in rows if len(row) > 1}
+
+
+def _viewer_size(path: Path, metadata: dict[str, str]) -> tuple[int, int]:
+    try:
+        return int(metadata["Resolution x"]), int(metadata["Resolution y"])
+    except (KeyError, ValueError):
+        sidecar = _metadata_path(path)
+        cause = "gives no resolution" if sidecar.is_file() else "is not beside it"
+        raise InputError(f"its size is unknown, as {sidecar.name} {cause}: give --size WxH") from None

@@ -1,0 +1,102 @@
+"""Finds the frames in folders, and passes over what systems and other programs leave beside them."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from gesture.errors import InputError
+from gesture.sources import suffixes
+from gesture.sources.text import holds_frame
+
+_LITTER = frozenset({"__macosx", "@eadir", "$recycle.bin", "thumbs.db", "desktop.ini"})
+
+
+@dataclass(frozen=True)
+class LabelledFile:
+    """A file at `root/label/[take/]name`."""
+
+    path: Path
+    label: str
+    take: str | None
+    root: Path
+
+
+def walk(paths: Iterable[str | Path], on_skip: Callable[[Path], object] | None = None) -> Iterator[Path]:
+    """Each path that is no folder, and the frame files under each folder, sorted by name.
+
+    `on_skip` is told of the files that are passed over, hidden files and known sidecars aside.
+    """
+    for path in map(Path, paths):
+        if not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises where this says no)
+            yield path
+            continue
+        for file in _files_under(path, path.resolve(), set()):
+            if _is_frame(file):
+                yield file
+            elif on_skip is not None:
+                on_skip(file)
+
+
+def labelled_files(dirs: Iterable[str | Path]) -> list[LabelledFile]:
+    """The files of folders that are laid out as `DIR/<label>/[<take>/]<file>`."""
+    found = []
+    for root in dict.fromkeys(map(Path, dirs)):
+        if not root.is_dir():
+            raise InputError(f"{root}: {'not a folder' if root.exists() else 'no such folder'}")
+        places = [(path, path.relative_to(root).parts[:-1]) for path in walk([root])]
+        files = [LabelledFile(path, at[0], "/".join(at[1:]) or None, root) for path, at in places if at]
+        if not files:
+            raise InputError(
+                f"{root}: no labelled frames; put them in a folder for each label, as in 3/a.png"
+            )
+        found += files
+    return found
+
+
+def is_litter(name: str) -> bool:
+    """Whether a file or folder of this name is hidden, or an operating system's own."""
+    return name.startswith(".") or name.lower() in _LITTER
+
+
+def _files_under(folder: Path, root: Path, followed: set[Path]) -> Iterator[Path]:
+    try:
+        with os.scandir(folder) as listing:
+            entries = sorted((entry.name, os.path.isdir(entry)) for entry in listing)  # noqa: PTH112
+    except OSError:
+        yield folder  # reading it gives the row that says why
+        return
+    for name, is_folder in entries:
+        if is_litter(name) or name.lower().endswith("_metadata.csv"):
+            continue
+        path = folder / name
+        if not is_folder:
+            yield path
+        elif _leads_somewhere_new(path, root, followed):
+            yield from _files_under(path, root, followed)
+
+
+def _leads_somewhere_new(folder: Path, root: Path, followed: set[Path]) -> bool:
+    """A link into the tree, or to above it, would only repeat frames under another name."""
+    target, here = folder.resolve(), folder.parent.resolve()
+    is_link = target != here / folder.name
+    if is_link and (
+        target.is_relative_to(root) or root.is_relative_to(target) or here.is_relative_to(target)
+    ):
+        return False
+    if target in followed:
+        return False
+    followed.add(target)
+    return True
+
+
+def _is_frame(path: Path) -> bool:
+    suffix = path.suffix.lower()
+    if suffix in suffixes.FRAMES:
+        return True
+    try:
+        if suffix in suffixes.TABLES | suffixes.OPENCV_STORAGE:
+            return path.is_file() and holds_frame(path)
+        return path.is_dir()
+    except OSError:
+        return True

@@ -1,0 +1,46 @@
+"""Opens what `gesture watch` names: a video, a recording, a camera's number or "realsense"."""
+
+import threading
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from gesture.errors import InputError
+from gesture.frame import Frame, ReadOptions
+from gesture.sources import realsense, video
+from gesture.sources.arrays import AS_FOUND
+from gesture.sources.files import is_recording, read_frames
+
+_owned: set[str] = set()
+_owned_lock = threading.Lock()
+
+
+def open_stream(source: str | Path, options: ReadOptions = AS_FOUND) -> Generator[Frame, None, None]:
+    """Timed frames. The device opens at the first `next`, and closing the generator frees it."""
+    name = str(source)
+    if name.lower() == "realsense":
+        with _owning("The RealSense camera"):
+            yield from realsense.camera_frames(options)
+    elif name.isdecimal() and len(name) <= 2:
+        with _owning(f"Camera {int(name)}"):
+            yield from video.camera_frames(int(name), options)
+    elif is_recording(Path(name)):
+        try:
+            yield from read_frames(name, options)
+        except InputError as error:
+            raise InputError(f"{Path(name).name}: {error}") from error
+    else:
+        raise InputError(f'{name}: not a video, a .bag or .db3 recording, a camera\'s number or "realsense"')
+
+
+@contextmanager
+def _owning(camera: str) -> Iterator[None]:
+    """One reader a camera within this program; between programs, the driver sees to it."""
+    with _owned_lock:
+        if camera in _owned:
+            raise InputError(f"{camera} is in use in another tab or stream. Stop it there first.")
+        _owned.add(camera)
+    try:
+        yield
+    finally:
+        _owned.remove(camera)
