@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import typer
 
+from gesture.cli import app, classify
 from gesture.cli.options import reported_errors, show_version
 
 cli = typer.Typer(
@@ -14,6 +15,8 @@ cli = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 cli.callback(help="Read the digits 1 to 5 from a raised hand, in depth or colour frames.")(show_version)
+cli.command()(classify.classify)
+cli.command()(app.app)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

@@ -10,6 +10,7 @@ from gesture.sources import suffixes
 from gesture.sources.text import holds_frame
 
 _LITTER = frozenset({"__macosx", "@eadir", "$recycle.bin", "thumbs.db", "desktop.ini"})
+_SIDECARS = ("_metadata.csv", f"{suffixes.ANNOTATED}.png", f"{suffixes.ANNOTATED}.jpg")
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ def _files_under(folder: Path, root: Path, followed: set[Path]) -> Iterator[Path
         yield folder  # reading it gives the row that says why
         return
     for name, is_folder in entries:
-        if is_litter(name) or name.lower().endswith("_metadata.csv"):
+        if is_litter(name) or name.lower().endswith(_SIDECARS):
             continue
         path = folder / name
         if not is_folder:

@@ -32,3 +32,5 @@ UNSUPPORTED = {
 }
 
 FRAMES = IMAGES | HEADERLESS | RECORDINGS | {".npy", *UNSUPPORTED}
+
+ANNOTATED = ".annotated"  # stands before the suffix of the pictures that we write, so that none is read back

@@ -1,0 +1,159 @@
+"""`gesture classify`: a row for every frame."""
+
+import io
+import sys
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, closing, nullcontext
+from pathlib import Path
+from typing import Annotated, TextIO
+
+import typer
+
+from gesture.cli.options import (
+    SOME_FAILED,
+    KindOption,
+    ModelOption,
+    NearOption,
+    SizeOption,
+    read_options,
+    say,
+)
+from gesture.errors import InputError
+from gesture.output import Format, lines, printable, summary
+from gesture.output_file import output_file
+from gesture.prediction import DEFAULT_MIN_CONFIDENCE, Prediction
+
+_FORMAT_BY_SUFFIX: dict[str, Format] = {".csv": "csv", ".json": "jsonl", ".jsonl": "jsonl"}
+
+
+def classify(
+    paths: Annotated[
+        list[Path], typer.Argument(metavar="PATH...", readable=False, help="Frames, recordings or folders.")
+    ],
+    model: ModelOption = None,
+    form: Annotated[
+        Format | None, typer.Option("--format", help="Default: by the output's suffix, else table.")
+    ] = None,
+    output: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the rows to this file.")] = None,
+    annotate: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Save each frame with its hand outlined and labelled.")
+    ] = None,
+    jobs: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Processes. Default: by the work and the cores.")
+    ] = None,
+    min_confidence: Annotated[
+        float, typer.Option(metavar="P", help="Below this, a hand is unknown.")
+    ] = DEFAULT_MIN_CONFIDENCE,
+    kind: KindOption = None,
+    near: NearOption = None,
+    size: SizeOption = None,
+) -> None:
+    """Name the gesture in each frame of files, folders, videos and recordings."""
+    from gesture.batch import classify_files
+    from gesture.recognizer import Recognizer
+
+    if not 0 <= min_confidence <= 1:
+        raise InputError(f"--min-confidence takes a number from 0 to 1, not {min_confidence:g}")
+    options = read_options(kind, near, size)
+    form = form or _FORMAT_BY_SUFFIX.get(output.suffix.lower() if output else "", "table")
+    recognizer = Recognizer.load(model)
+    files, skipped = _frame_files(paths)
+    if output is not None:
+        _refuse_to_overwrite(output, [*files, *filter(None, [model])])
+    if annotate is not None:
+        _check_folder(annotate)
+    # Only the CSV's columns are worth reading both shipped heads for.
+    heads = recognizer.heads.values() if form == "csv" or model else ()
+    labels = sorted({label for head in heads for label in head.labels})
+
+    rows = classify_files(recognizer, files, options, min_confidence, jobs, annotate)
+    with _destination(output, form) as stream, closing(rows), closing(_Progress(len(files))) as progress:
+        shows_messages = form == "table" and stream.isatty()
+        for line in lines(progress.following(rows, tell_failures=not shows_messages), form, labels):
+            progress.write(line, stream)
+    say(summary(progress.statuses, time.monotonic() - progress.began))
+    if skipped:
+        say(
+            printable(
+                f"Skipped as no frames: {skipped[0]}{f' and {len(skipped) - 1:,} more' * (len(skipped) > 1)}"
+            )
+        )
+    if progress.last_failure:
+        raise typer.Exit(SOME_FAILED)
+
+
+def _frame_files(paths: list[Path]) -> tuple[list[Path], list[Path]]:
+    """The files to read, and those that were passed over."""
+    from gesture.sources import walk
+
+    if not any(path.exists() for path in paths):
+        raise InputError(printable(f"{', '.join(map(str, paths))}: no such file or folder"))
+    skipped: list[Path] = []
+    files = list(walk(paths, skipped.append))
+    if not files:
+        others = f", only other files such as {skipped[0].name}" if skipped else ""
+        raise InputError(printable(f"no frames in {', '.join(map(str, paths))}{others}"))
+    return files, skipped
+
+
+def _refuse_to_overwrite(output: Path, inputs: list[Path]) -> None:
+    if output.is_file() and any(file.exists() and output.samefile(file) for file in inputs):
+        raise InputError(f"--output {output} is one of the inputs: choose another name")
+
+
+def _check_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise InputError(f"can't write pictures into {folder}: {error.strerror}") from error
+
+
+def _destination(output: Path | None, form: Format) -> AbstractContextManager[TextIO]:
+    if output is not None:
+        encoding = "utf-8-sig" if form == "csv" else "utf-8"  # without the mark, Excel garbles names
+        return output_file(output, encoding, lambda rows: say(f"Stopped. The rows so far are in {rows}"))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
+    return nullcontext(sys.stdout)
+
+
+class _Progress:
+    """Counts the rows as they pass, and keeps a bar below them while stderr is a terminal."""
+
+    def __init__(self, files: int) -> None:
+        self.statuses: Counter[str] = Counter()
+        self.last_failure = ""
+        self.began = time.monotonic()
+        self._bar = None
+        if sys.stderr.isatty():
+            from tqdm import tqdm
+
+            self._bar = tqdm(total=files, unit="file", leave=False, miniters=0, dynamic_ncols=True)
+
+    def following(self, rows: Iterable[Prediction], tell_failures: bool) -> Iterator[Prediction]:
+        for row in rows:
+            self.statuses[row.status] += 1
+            failure = printable(f"{row.path}: {row.message}") if row.message else ""
+            if failure and failure != self.last_failure:  # once for all frames of a recording
+                self.last_failure = failure
+                if tell_failures:
+                    self.write(f"{failure}\n", sys.stderr)
+            if self._bar is not None:
+                self._bar.set_postfix_str(f"frame {row.frame}" if row.frame else "", refresh=False)
+                self._bar.update(not row.frame and self._bar.n < self._bar.total)
+            yield row
+
+    def write(self, line: str, stream: TextIO) -> None:
+        if self._bar is not None and stream.isatty():
+            self._bar.write(line, file=stream, end="")
+        else:
+            stream.write(line)
+        stream.flush()
+
+    def close(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
