@@ -8,11 +8,12 @@ from gesture.prediction import Prediction
 
 if TYPE_CHECKING:
     from gesture.recognizer import Recognizer
+    from gesture.training.teach import train
 
-__all__ = ["GestureError", "InputError", "ModelError", "Prediction", "Recognizer"]
+__all__ = ["GestureError", "InputError", "ModelError", "Prediction", "Recognizer", "train"]
 
 # Imported on first use, so that `gesture --help` waits for neither OpenCV nor numba.
-_HOMES = {"Recognizer": "gesture.recognizer"}
+_HOMES = {"Recognizer": "gesture.recognizer", "train": "gesture.training.teach"}
 
 
 def __getattr__(name: str) -> Any:

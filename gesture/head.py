@@ -11,6 +11,9 @@ from gesture.hands.hand import Hand
 from gesture.prediction import OTHER
 from svm import SVC
 
+DIRECTION_COLUMNS = 4
+_FADE = 24  # part of the model format: 10% inside the reach, a shape is 93% familiar
+
 
 def as_stored(values: np.ndarray) -> np.ndarray:
     """Rounded to the half precision of a model file, so that saving changes no answer."""
@@ -31,6 +34,27 @@ class Projection:
         return (rows - self.mean) @ self.basis.T
 
 
+def direction_rows(angles: np.ndarray, flipped: np.ndarray) -> np.ndarray:
+    """Where the patch's up and its right point in the frame, as rows of length 1.
+
+    Up alone is not enough: the knuckles point the same way whether a thumb is up or down.
+    """
+    side = np.where(flipped, -1, 1)
+    sin, cos = np.sin(angles), np.cos(angles)
+    return np.column_stack([sin, cos, side * cos, -side * sin]) / np.sqrt(2)
+
+
+def with_direction(shapes: np.ndarray, directions: np.ndarray, weight: float) -> np.ndarray:
+    """The SVM's features. At weight 0 they have no columns for the direction."""
+    return np.hstack([shapes, weight * directions], dtype=np.float32) if weight else shapes
+
+
+def squared_distances(rows: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Shaped (rows, others)."""
+    squares = np.einsum("ij,ij->i", rows, rows)[:, None] + np.einsum("ij,ij->i", others, others)
+    return np.maximum(squares - 2 * rows @ others.T, 0)
+
+
 @dataclass(eq=False)
 class Head:
     """An SVM with probabilities, and how to make its features from a hand."""
@@ -39,6 +63,8 @@ class Head:
     patch_version: int
     validation: dict[str, Any] = field(default_factory=dict)  # anything that JSON holds
     projection: Projection | None = None
+    direction_weight: float = 0.0  # 0: a gesture is the same in every direction
+    reach: float | None = None  # a shape this far from every support vector is `other` by half
 
     def __post_init__(self) -> None:
         arrays = self.svm.to_arrays()
@@ -47,7 +73,8 @@ class Head:
     @property
     def labels(self) -> list[str]:
         """Every class, `other` too, in the order of the probabilities."""
-        return self.svm.classes_.tolist()
+        labels = self.svm.classes_.tolist()
+        return labels if self.reach is None or OTHER in labels else [*labels, OTHER]
 
     @property
     def gestures(self) -> list[str]:
@@ -58,5 +85,18 @@ class Head:
 
     def probability_rows(self, hands: Sequence[Hand]) -> np.ndarray:
         """Shaped (hands, labels)."""
-        rows = describe(np.array([hand.patch for hand in hands]))
-        return self.svm.predict_proba(self.projection(rows) if self.projection else rows)
+        shapes = describe(np.array([hand.patch for hand in hands]))
+        if self.projection is not None:
+            shapes = self.projection(shapes)
+        directions = direction_rows(
+            *np.transpose([(hand.angle, getattr(hand, "flipped", False)) for hand in hands])
+        )
+        known = self.svm.predict_proba(with_direction(shapes, directions, self.direction_weight))
+        if self.reach is None:
+            return known
+        nearest = squared_distances(shapes, self.svm.support_vectors_[:, : shapes.shape[1]]).min(axis=1)
+        familiar = 1 / (1 + (np.sqrt(nearest, dtype=float) / self.reach).clip(max=100) ** _FADE)
+        probabilities = np.zeros((len(hands), len(self.labels)))
+        probabilities[:, : known.shape[1]] = known * familiar[:, None]
+        probabilities[:, self.labels.index(OTHER)] += 1 - familiar
+        return probabilities

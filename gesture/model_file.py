@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import zipfile
 import zlib
 from collections.abc import Mapping
@@ -15,7 +16,7 @@ from gesture.bundled import bundled
 from gesture.errors import ModelError
 from gesture.frame import Kind
 from gesture.hands import PATCH_VERSIONS
-from gesture.head import Head, Projection
+from gesture.head import DIRECTION_COLUMNS, Head, Projection
 from svm import SVC
 
 FORMAT_VERSION = 1
@@ -37,6 +38,11 @@ def check_destination(path: Path) -> None:
         raise ModelError(f"{path} is a shipped model; save yours under another name")
     if path.is_dir():
         raise ModelError(f"{path} is a folder; give the model a file name, such as {path / 'model.npz'}")
+    if path.exists() and not path.is_file():
+        raise ModelError(f"{path} is not a regular file")
+    folder = next(parent for parent in path.resolve().parents if parent.exists())
+    if not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise ModelError(f"can't write {path}: {folder} is not a folder that you may write to")
 
 
 def save_model(path: Path, heads: Mapping[Kind, Head]) -> None:
@@ -115,6 +121,10 @@ def _to_arrays(head: Head) -> Arrays:
     arrays["svm.support_vectors"] = arrays["svm.support_vectors"].astype(np.float16)
     arrays["patch_version"] = np.array(head.patch_version)
     arrays["validation"] = np.array(json.dumps(head.validation))
+    if head.direction_weight:
+        arrays["direction_weight"] = np.array(float(head.direction_weight))
+    if head.reach is not None:
+        arrays["reach"] = np.array(float(head.reach))
     if head.projection is not None:
         arrays["projection.mean"] = head.projection.mean.astype(np.float16)
         arrays["projection.basis"] = head.projection.basis.astype(np.float16)
@@ -123,22 +133,40 @@ def _to_arrays(head: Head) -> Arrays:
 
 def _from_arrays(arrays: Arrays) -> Head:
     svm = SVC.from_arrays(_under("svm.", arrays))
-    if not svm.probability or svm.classes_.dtype.kind != "U":
-        raise ValueError("its SVM must have probabilities, and text for labels")
+    if svm.kernel != "rbf" or not svm.probability or svm.classes_.dtype.kind != "U":
+        raise ValueError("its SVM must have the rbf kernel, probabilities, and text for labels")
+    _numbers(arrays, "svm.support_vectors", *svm.support_vectors_.shape)
     validation = json.loads(arrays["validation"].item())
     if not isinstance(validation, dict):
         raise ValueError("validation must be a JSON object")
+    direction_weight = _optional_length(arrays, "direction_weight") or 0.0
+    width = svm.n_features_in_ - (DIRECTION_COLUMNS if direction_weight else 0)
     projection = None
     if _under("projection.", arrays):
         mean = _numbers(arrays, "projection.mean", HOG_LENGTH)
-        projection = Projection(mean, _numbers(arrays, "projection.basis", svm.n_features_in_, HOG_LENGTH))
-    elif svm.n_features_in_ != HOG_LENGTH:
-        raise ValueError(f"its SVM takes {svm.n_features_in_} features, not {HOG_LENGTH}")
-    return Head(svm, int(arrays["patch_version"].item()), validation, projection)
+        projection = Projection(mean, _numbers(arrays, "projection.basis", width, HOG_LENGTH))
+    elif width != HOG_LENGTH:
+        raise ValueError(f"its SVM takes {width} HOG values, not {HOG_LENGTH}")
+    patch_version = int(arrays["patch_version"].item())
+    return Head(
+        svm, patch_version, validation, projection, direction_weight, _optional_length(arrays, "reach")
+    )
+
+
+def _optional_length(arrays: Arrays, name: str) -> float | None:
+    if name not in arrays:
+        return None
+    if (length := _numbers(arrays, name).item()) <= 0:
+        raise ValueError(f"{name} must be above 0")
+    return length
 
 
 def _numbers(arrays: Arrays, name: str, *shape: int) -> np.ndarray:
     array = arrays[name]
-    if array.shape != shape or array.dtype.kind != "f" or not np.isfinite(array).all():
+    if (
+        array.shape != shape
+        or array.dtype.kind != "f"
+        or not (np.abs(array) <= np.finfo(np.float16).max).all()
+    ):
         raise ValueError(f"{name} must be finite numbers of shape {shape}")
     return array

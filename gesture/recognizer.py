@@ -41,6 +41,13 @@ class Recognizer:
         """The gestures that the model knows, sorted. `other` is not a gesture."""
         return sorted({label for head in self.heads.values() for label in head.gestures})
 
+    @property
+    def report(self) -> str:
+        """What `gesture train` printed about this model. It is for people, and its wording may change."""
+        from gesture.training.report import report_text  # classifying needs no training code
+
+        return report_text(self.heads)
+
     def predict(
         self,
         x: str | PathLike[str] | np.ndarray | Frame,

@@ -15,7 +15,7 @@ from typing import Literal
 from gesture.errors import GestureError
 from gesture.training.report import Progress, Skipped
 
-_LAUNCH = "import sys; sys.path.insert(0, sys.argv[1]); from gesture.training.job import _work; _work(*sys.argv[2:])"
+_LAUNCH = f"import sys; sys.path.insert(0, sys.argv[1]); from {__name__} import _work; _work(*sys.argv[2:])"
 
 
 @dataclass(frozen=True)

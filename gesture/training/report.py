@@ -66,3 +66,16 @@ class HeadReport:
 
 def head_reports(heads: Mapping[Kind, Head]) -> dict[Kind, HeadReport]:
     return {kind: report for kind, head in heads.items() if (report := HeadReport.of(head))}
+
+
+def report_text(heads: Mapping[Kind, Head]) -> str:
+    """A paragraph for each head."""
+    paragraphs = []
+    for kind, head in sorted(heads.items()):
+        lines = [f"{kind.capitalize()} gestures: {', '.join(head.gestures)}"]
+        if report := HeadReport.of(head):
+            frames = sum(report.counts.values())
+            lines += [f"Taught from {frames:,} frames, with C = {report.C:g} and gamma = {report.gamma:.3g}."]
+            lines += [report.summary, *report.advice]
+        paragraphs.append("\n  ".join(lines))
+    return "\n".join(paragraphs)

@@ -1,0 +1,58 @@
+"""`gesture train`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gesture.cli.options import SOME_FAILED, KindOption, NearOption, SizeOption, read_options, say
+from gesture.errors import InputError
+
+
+def train(
+    dirs: Annotated[
+        list[Path],
+        typer.Argument(metavar="DIR...", help="Folders of <label>/[<take>/]<file>, one for each person."),
+    ],
+    output: Annotated[Path, typer.Option("--output", metavar="FILE", help="Where to save the model.")],
+    extend: Annotated[
+        bool, typer.Option("--extend", help="Keep a model's gestures, and add to them.")
+    ] = False,
+    model: Annotated[
+        Path | None,
+        typer.Option("--model", metavar="BASE", help="The model to extend. Default: the shipped one."),
+    ] = None,
+    kind: KindOption = None,
+    near: NearOption = None,
+    size: SizeOption = None,
+) -> None:
+    """Learn gestures from labelled folders, and say how well that went."""
+    from tqdm import tqdm
+
+    from gesture.model_file import check_destination
+    from gesture.recognizer import Recognizer
+    from gesture.training.report import Progress, Skipped
+    from gesture.training.teach import teach
+
+    if model is not None and not extend:
+        raise InputError("--model names the model to extend, so it needs --extend")
+    options = read_options(kind, near, size)
+    check_destination(output)
+    base = Recognizer.load(model) if extend else None
+    skipped: list[Skipped] = []
+    try:
+        with tqdm(disable=None, leave=False, bar_format="{l_bar}{bar}| {elapsed}") as bar:
+
+            def show(progress: Progress) -> None:
+                bar.desc, bar.total, bar.n = progress.stage, progress.total, progress.done
+                bar.refresh()
+
+            recognizer = teach(dirs, base, options, show, skipped.append)
+    finally:
+        for file in skipped:
+            say(f"skipped {file.path}: {file.reason}")
+    recognizer.save(output)
+    print(recognizer.report)
+    say(f"saved {output}")
+    if any(file.failed for file in skipped):
+        raise typer.Exit(SOME_FAILED)

@@ -1,0 +1,77 @@
+"""Measuring a way of training on samples that had no part in it (nested cross-validation)."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from gesture.head import Head
+from gesture.prediction import DEFAULT_MIN_CONFIDENCE, OTHER
+from gesture.training.folds import Folds, first_share, make_folds
+from gesture.training.samples import Sample
+from gesture.training.search import FOLDS, Settings
+
+CURVE_SHARES = (0.25, 0.5)  # and all, which the folds give anyway
+
+
+class Learner(Protocol):
+    """Both methods see only the samples numbered in `chosen`."""
+
+    def choose(self, chosen: np.ndarray) -> Settings: ...
+
+    def fit(self, chosen: np.ndarray, settings: Settings) -> Head: ...
+
+
+@dataclass(frozen=True)
+class CurvePoint:
+    frames: int
+    training: float
+    held_out: float
+
+
+@dataclass(frozen=True)
+class Assessment:
+    folds: Folds
+    truth: list[str]  # of every held-out sample
+    answers: list[str]
+    curve: list[CurvePoint]
+
+
+def answers(head: Head, samples: Sequence[Sample]) -> list[str]:
+    """What a user would be told, with `other` for any `unknown`."""
+    probabilities = head.probability_rows([sample.hand for sample in samples])
+    best = np.array(head.labels)[probabilities.argmax(axis=1)]
+    return np.where(probabilities.max(axis=1) >= DEFAULT_MIN_CONFIDENCE, best, OTHER).tolist()
+
+
+def assess(learner: Learner, samples: Sequence[Sample], on_step: Callable[[int, int], None]) -> Assessment:
+    """For each fold, repeats all of training without it, the choice of settings too, and then asks about it."""
+    folds = make_folds(samples, np.arange(len(samples)), FOLDS)
+    shares = (*CURVE_SHARES, 1.0)
+    labels = np.array([sample.label for sample in samples])
+    truth: list[str] = []
+    held_out_answers: list[str] = []
+    totals = np.zeros((len(shares), 3))  # frames trained on, right among those, right among the held-out
+    for number, split in enumerate(folds.splits):
+        settings = learner.choose(split.training)
+        for place, share in enumerate(shares):
+            on_step(number * len(shares) + place, len(folds.splits) * len(shares))
+            chosen = first_share(samples, split.training, share)
+            head = learner.fit(chosen, settings)
+            seen, unseen = (answers(head, [samples[i] for i in part]) for part in (chosen, split.validation))
+            totals[place] += (
+                len(chosen),
+                (labels[chosen] == seen).sum(),
+                (labels[split.validation] == unseen).sum(),
+            )
+        truth += labels[split.validation].tolist()
+        held_out_answers += unseen
+    points = [
+        CurvePoint(round(frames / len(folds.splits)), seen_right / frames, unseen_right / len(truth))
+        for frames, seen_right, unseen_right in totals.tolist()
+        if frames
+    ]
+    return Assessment(
+        folds, truth, held_out_answers, list({point.frames: point for point in points}.values())
+    )

@@ -1,0 +1,78 @@
+"""More examples from few: each hand a little turned, scaled and moved, and as the other hand would show it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from gesture.features import describe
+from gesture.frame import Kind
+from gesture.hands.hand import PATCH_SIZE
+from gesture.head import direction_rows
+from gesture.training.samples import Sample
+
+MOST_COPIES = 12  # of one sample, itself included
+ROWS_WANTED = 1500  # before mirroring; with more samples than this, copies add time and little else
+
+# Standard deviations
+TURN = np.radians(7)
+STRETCH = 0.06
+SHIFT = 1.5  # pixels
+DIRECTION = np.radians(15)
+
+_PALM = np.array([0.5, 0.7]) * PATCH_SIZE
+
+
+@dataclass(frozen=True)
+class Examples:
+    """A row for each copy. Every copy knows its sample, so that it can follow it into a fold."""
+
+    shapes: np.ndarray
+    directions: np.ndarray
+    labels: np.ndarray
+    sample: np.ndarray
+    copy: np.ndarray  # 0 is the sample as it was found
+    mirrored: np.ndarray
+
+    def __getitem__(self, rows: np.ndarray) -> "Examples":
+        return Examples(*(column[rows] for column in vars(self).values()))
+
+    def __len__(self) -> int:
+        return len(self.sample)
+
+    def of(self, samples: np.ndarray, *, mirror: bool, copies: int = MOST_COPIES) -> "Examples":
+        return self[np.isin(self.sample, samples) & (self.copy < copies) & (mirror | ~self.mirrored)]
+
+    @property
+    def is_original(self) -> np.ndarray:
+        return (self.copy == 0) & ~self.mirrored
+
+
+def augment(samples: Sequence[Sample], kind: Kind) -> Examples:
+    copies = int(np.clip(ROWS_WANTED // len(samples), 1, MOST_COPIES))
+    rng = np.random.default_rng(0)
+    shapes, directions = [], []
+    for sample in samples:
+        patches = np.array([sample.hand.patch, *(_warped(sample.hand.patch, rng) for _ in range(copies - 1))])
+        angles = sample.hand.angle + np.append(0, rng.normal(0, DIRECTION, copies - 1))
+        flipped = np.full(copies, getattr(sample.hand, "flipped", False))
+        shapes.append(describe(patches))
+        directions.append(direction_rows(angles, flipped))
+        if kind == "colour":  # this route draws either hand as the same one
+            shapes.append(shapes[-1])
+            directions.append(direction_rows(-angles, ~flipped))
+        else:
+            shapes.append(describe(patches[:, :, ::-1]))
+            directions.append(direction_rows(-angles, flipped))
+    index, mirrored, copy = np.indices((len(samples), 2, copies)).reshape(3, -1)
+    labels = np.array([sample.label for sample in samples])[index]
+    return Examples(np.concatenate(shapes), np.concatenate(directions), labels, index, copy, mirrored == 1)
+
+
+def _warped(patch: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    turn = rng.normal(0, TURN)
+    scales = np.exp(rng.normal(0, STRETCH) + rng.normal(0, STRETCH / 2, 2))
+    linear = np.array([[np.cos(turn), -np.sin(turn)], [np.sin(turn), np.cos(turn)]]) * scales
+    offset = _PALM - linear @ _PALM + rng.normal(0, SHIFT, 2)
+    return cv2.warpAffine(patch, np.column_stack([linear, offset]), patch.shape)

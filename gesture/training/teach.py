@@ -1,0 +1,84 @@
+"""From labelled folders to a recognizer."""
+
+import warnings
+from collections.abc import Callable, Iterable, Sequence
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from gesture.errors import InputError
+from gesture.frame import Kind, Near, ReadOptions
+from gesture.head import Head
+from gesture.recognizer import Recognizer
+from gesture.sources.arrays import AS_FOUND
+from gesture.training.advice import write_report
+from gesture.training.assess import Learner, assess
+from gesture.training.extension import ExtendingLearner
+from gesture.training.fresh import FreshLearner
+from gesture.training.report import OnProgress, Progress, Skipped
+from gesture.training.samples import Sample, collect
+
+Location = str | PathLike[str]
+
+
+def train(
+    dirs: Location | Iterable[Location],
+    *,
+    extend: bool = False,
+    model: Location | Recognizer | None = None,
+    kind: Kind | None = None,
+    near: Near | None = None,
+    size: tuple[int, int] | None = None,
+) -> Recognizer:
+    """Learns the gestures in one or more folders laid out as `<label>/[<take>/]<file>`.
+
+    With `extend`, the result also keeps the gestures of `model`, which is the shipped one by default.
+    `kind`, `near` and `size` overrule how frames are read. Each file that can't be used gives a warning.
+    """
+    if model is not None and not extend:
+        raise InputError("`model` is the model to extend, so it needs extend=True")
+    base = Recognizer.load(model) if extend and not isinstance(model, Recognizer) else model
+    assert base is None or isinstance(base, Recognizer)
+    folders = [Path(dirs)] if isinstance(dirs, str | PathLike) else [Path(folder) for folder in dirs]
+    skipped: list[Skipped] = []
+    try:
+        return teach(folders, base, ReadOptions(kind, near, size), on_skipped=skipped.append)
+    finally:
+        for file in skipped:
+            warnings.warn(f"skipped {file.path}: {file.reason}", stacklevel=2)
+
+
+def teach(
+    dirs: Iterable[Path],
+    base: Recognizer | None = None,
+    options: ReadOptions = AS_FOUND,
+    on_progress: OnProgress = lambda _: None,
+    on_skipped: Callable[[Skipped], None] = lambda _: None,
+) -> Recognizer:
+    """`train` for the command line and the page, which show progress and skipped files their own way."""
+    heads = dict(base.heads) if base else {}
+    for kind, samples in sorted(collect(dirs, options, on_progress, on_skipped).items()):
+        heads[kind] = teach_head(samples, kind, heads.get(kind), on_progress)
+    return Recognizer(heads)
+
+
+def teach_head(
+    samples: Sequence[Sample], kind: Kind, base: Head | None = None, on_progress: OnProgress = lambda _: None
+) -> Head:
+    """A head that carries its report."""
+    stage = f"Training on {kind} frames"
+    on_progress(Progress(stage, 0, 1))
+    # BLAS sums in an order that depends on its threads, and the same input must give the same model.
+    with threadpool_limits(1):
+        learner: Learner = ExtendingLearner(samples, kind, base) if base else FreshLearner(samples, kind)
+        assessment = assess(
+            learner, samples, lambda done, total: on_progress(Progress(stage, done, total + 2))
+        )
+        everything = np.arange(len(samples))
+        settings = learner.choose(everything)
+        head = learner.fit(everything, settings)
+    head.validation = write_report(samples, assessment, settings).as_validation()
+    on_progress(Progress(stage, 1, 1))
+    return head
