@@ -1,0 +1,76 @@
+"""`gesture evaluate`: how well a model names labelled frames."""
+
+import io
+import json
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from gesture.cli.options import (
+    SOME_FAILED,
+    KindOption,
+    ModelOption,
+    NearOption,
+    SizeOption,
+    read_options,
+    say,
+)
+from gesture.errors import InputError
+from gesture.output import printable
+from gesture.output_file import output_file
+
+
+def evaluate(
+    dirs: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[DIR...]", help="Folders of <label>/<file>. Default: the bundled samples."),
+    ] = None,
+    model: ModelOption = None,
+    form: Annotated[
+        Literal["table", "json"], typer.Option("--format", help="How to print the figures.")
+    ] = "table",
+    report: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE.html", help="Write charts and the mistakes' stages to one file."),
+    ] = None,
+    kind: KindOption = None,
+    near: NearOption = None,
+    size: SizeOption = None,
+) -> None:
+    """Measure a model on labelled folders: accuracy, confusions and more."""
+    from tqdm import tqdm
+
+    from gesture.evaluation import evaluate as measure
+    from gesture.evaluation.text import text_report
+    from gesture.recognizer import Recognizer
+
+    if report is not None and report.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"--report takes a file name that ends in .html, not {report}")
+    options = read_options(kind, near, size)
+    recognizer = Recognizer.load(model)
+    with output_file(report) if report else nullcontext() as report_file:
+        with tqdm(unit="file", leave=False, dynamic_ncols=True, disable=None) as bar:
+
+            def show_progress(done: int, total: int) -> None:
+                bar.total = total
+                bar.update(done - bar.n)
+
+            evaluation = measure(recognizer, dirs or [], options, show_progress)
+        if report_file is not None:
+            from gesture.evaluation.report import html_report
+
+            report_file.write(html_report(evaluation, model.name if model else None))
+
+    failures = (f"{answer.prediction.path}: {answer.prediction.message}" for answer in evaluation.failures)
+    for failure in dict.fromkeys(failures):  # once for all frames of a recording
+        say(printable(failure))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    print(json.dumps(evaluation.record()) if form == "json" else text_report(evaluation))
+    if report is not None:
+        say(f"The report is in {report}")
+    if evaluation.failures:
+        raise typer.Exit(SOME_FAILED)

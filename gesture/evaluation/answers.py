@@ -1,0 +1,51 @@
+"""What the model said of one frame, and how that compares with the truth."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from gesture.frame import Kind
+from gesture.prediction import OTHER, Prediction, Status
+
+Tone = Literal["right", "wrong", "declined"]
+
+STATUS_TITLES: dict[Status, str] = {"unknown": "unknown", "no_hand": "no hand", "error": "error"}
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    name: str  # the file, as the user knows it; the prediction's path is where it can be read
+    kind: Kind | None  # None if the file could not be read
+    prediction: Prediction
+    truth: str = ""  # empty for a frame that has no label
+    scored: bool = True  # False if the truth is `other`, `none` or a label that the model lacks
+
+    @property
+    def title(self) -> str:
+        frame = self.prediction.frame
+        return self.name if frame is None else f"{self.name}, frame {frame}"
+
+    @property
+    def said(self) -> str:
+        return self.prediction.label or STATUS_TITLES[self.prediction.status]
+
+    @property
+    def tone(self) -> Tone:
+        status = self.prediction.status
+        if status == "error":
+            return "wrong"
+        if not self.scored:
+            return "wrong" if status == "ok" else "right"
+        if status != "ok":
+            return "declined"
+        return "right" if self.truth in ("", self.prediction.label) else "wrong"
+
+    @property
+    def guess(self) -> str | None:
+        """The gesture that the model would answer with no confidence threshold, if any."""
+        probabilities = self.prediction.probabilities
+        best = max(probabilities, key=probabilities.__getitem__, default=OTHER)
+        return None if best == OTHER else best
+
+    @property
+    def confidence(self) -> float:
+        return self.prediction.confidence or 0.0

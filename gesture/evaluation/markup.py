@@ -1,0 +1,40 @@
+"""The HTML that the report and the pages share. Jinja escapes everything that is put into it."""
+
+from functools import cache
+from importlib.resources import files
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from gesture.evaluation.phrases import EXPLANATIONS, count, decimal, percent
+
+
+def render(template: str, **values: object) -> str:
+    return _printable(_environment().get_template(template).render(values))
+
+
+def part(macro: str, *arguments: object, **named: object) -> str:
+    """The HTML of one macro in parts.html."""
+    return _printable(getattr(_environment().get_template("parts.html").module, macro)(*arguments, **named))
+
+
+def parts_style() -> str:
+    return (files(__package__) / "templates" / "parts.css").read_text(encoding="utf-8")
+
+
+def _printable(html: str) -> str:
+    # A file name need not be valid Unicode.
+    return html.encode(errors="replace").decode()
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"percent": percent, "decimal": decimal, "count": count, "number": "{:,}".format}
+    environment.globals["explanations"] = EXPLANATIONS
+    return environment

@@ -1,0 +1,41 @@
+"""The wording and number formats that the terminal, the page and the report share."""
+
+EXPLANATIONS = {
+    "matrix": "Rows are the truth and columns are the model's answers.",
+    "classes": (
+        "Precision: how often this answer is right. Recall: how much of this gesture is found. "
+        "AUC, EER (equal error rate) and AP (average precision) rank the frames by its probability."
+    ),
+    "thresholds": (
+        "What --min-confidence would do to these frames. Below the threshold, the answer is unknown."
+    ),
+    "roc": "Each gesture against the rest. The nearer the top left corner, the better.",
+    "precision": "Each gesture against the rest. The nearer the top right corner, the better.",
+    "reliability": (
+        "On the diagonal, a confidence of 80% is right 80% of the time; below it, the model is too sure. "
+        "Bars are 95% intervals."
+    ),
+}
+
+
+def percent(share: float | None, digits: int = 1) -> str:
+    """Never rounds to all or nothing, which would hide one error in thousands."""
+    if share is None:
+        return "–"
+    if share in (0, 1):
+        return f"{share:.0%}"
+    step = 10.0 ** -(digits + 2)
+    return f"<{step:.{digits}%}" if share < step / 2 else f"{min(share, 1 - step):.{digits}%}"
+
+
+def decimal(value: float | None) -> str:
+    return "–" if value is None else f"{value:.3f}"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listing(names: list[str], most: int = 30) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more

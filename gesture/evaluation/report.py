@@ -1,0 +1,75 @@
+"""One HTML file that holds the whole evaluation. It runs no script and fetches nothing."""
+
+from dataclasses import dataclass
+from datetime import date
+from itertools import chain, islice, zip_longest
+
+import vl_convert
+
+from gesture.evaluation.answers import Answer
+from gesture.evaluation.charts import Figure, figures
+from gesture.evaluation.markup import parts_style, render
+from gesture.evaluation.matrix import Cell
+from gesture.evaluation.result import Evaluation
+from gesture.evaluation.review import frames_of, stages
+from gesture.evaluation.scores import Scores
+from gesture.frame import ReadOptions
+
+MOST_PICTURED = 60  # of each kind of frame, which keeps a report near 5 MB; the other mistakes are listed
+
+
+@dataclass(frozen=True)
+class _Group:
+    cell: Cell
+    pictured: list[tuple[Answer, dict[str, str]]]
+    listed: list[Answer]
+
+
+def html_report(evaluation: Evaluation, model: str | None) -> str:
+    """`model` is the name of its file, or None for the shipped one."""
+    sections = [
+        {
+            "title": title,
+            "scores": scores,
+            "charts": [(figure.title, figure.explanation, _svg(figure)) for figure in figures(scores)],
+            "groups": _groups(scores, evaluation.options),
+        }
+        for title, scores in evaluation.sections.items()
+    ]
+    return render(
+        "report.html",
+        evaluation=evaluation,
+        model=model,
+        sections=sections,
+        today=date.today().isoformat(),
+        style=parts_style(),
+    )
+
+
+def _svg(figure: Figure) -> str:
+    chart = (
+        figure.chart.properties(width=270, height=250, background="transparent")
+        .configure_view(stroke=None)
+        .configure_axis(
+            labelFontSize=11, titleFontSize=12, titleFontWeight="normal", domain=False, ticks=False
+        )
+        .configure_legend(labelFontSize=12, titleFontSize=12, titleFontWeight="normal")
+    )
+    return vl_convert.vegalite_to_svg(chart.to_dict(), allowed_base_urls=[])
+
+
+def _groups(scores: Scores, options: ReadOptions) -> list[_Group]:
+    """The mistakes by cell. Cells take turns at the pictures, so that one big confusion can't use them up."""
+    cells = [cell for row in scores.matrix.rows for cell in row.cells if cell.count and cell.tone != "right"]
+    cells.sort(key=lambda cell: -cell.count)
+    in_turn = chain.from_iterable(zip_longest(*(cell.answers for cell in cells)))
+    chosen = islice((answer for answer in in_turn if answer and answer.kind), MOST_PICTURED)
+    pictures = {answer: stages(frame) for answer, frame in frames_of(chosen, options)}
+    return [
+        _Group(
+            cell,
+            [(answer, pictures[answer]) for answer in cell.answers if answer in pictures],
+            [answer for answer in cell.answers if answer not in pictures],
+        )
+        for cell in cells
+    ]

@@ -1,0 +1,119 @@
+"""A model's results on labelled frames, with each kind of frame apart."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from gesture.evaluation.answers import Answer
+from gesture.evaluation.phrases import count, listing
+from gesture.evaluation.scores import Scores
+from gesture.frame import Kind, ReadOptions
+from gesture.prediction import NONE, OTHER
+from gesture.recognizer import Recognizer
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    source: str  # what was evaluated, in the user's words
+    rendered: bool  # True for the bundled samples
+    options: ReadOptions
+    overall: Scores
+    kinds: dict[Kind, Scores]  # a file that could not be read has no kind, and counts in `overall` only
+
+    @property
+    def sections(self) -> dict[str, Scores]:
+        """What to show, by title."""
+        if len(self.kinds) < 2:
+            return {"All frames": self.overall}
+        return {f"{kind.capitalize()} frames": scores for kind, scores in self.kinds.items()}
+
+    @property
+    def failures(self) -> list[Answer]:
+        return [answer for answer in self.overall.answers if answer.prediction.status == "error"]
+
+    @property
+    def unread(self) -> list[Answer]:
+        """The failures that are in none of the sections."""
+        return [answer for answer in self.failures if answer.kind is None and len(self.kinds) > 1]
+
+    @property
+    def unknown_labels(self) -> dict[str, int]:
+        """How many frames there are of each label that the model lacks."""
+        labels = Counter(answer.truth for answer in self.overall.beside)
+        return {label: labels[label] for label in sorted(labels) if label not in (OTHER, NONE)}
+
+    @property
+    def notes(self) -> list[str]:
+        """What a reader must know before trusting the figures."""
+        notes = []
+        if self.rendered:
+            notes.append(
+                "These frames are rendered, by the renderer that made the shipped model's training frames. "
+                "Expect less on a real sensor: evaluate a folder of your own."
+            )
+        if unknown := self.unknown_labels:
+            notes.append(
+                f"The model doesn't know {count(len(unknown), 'label')}, so the accuracy leaves out "
+                f"{count(sum(unknown.values()), 'frame')}: {listing(list(unknown))}."
+            )
+        if not self.overall.total:
+            notes.append(
+                f"There is no accuracy, since no frame is of the model's gestures: "
+                f"{listing(self.overall.gestures)}. A frame's label is the name of its folder, "
+                "as in DIR/<label>/<file>."
+            )
+        if len(self.kinds) > 1 and self.overall.total:
+            notes.append(
+                f"Depth and colour frames are reported apart. Together, {self.overall.correct:,} of "
+                f"{self.overall.total:,} are right."
+            )
+        if self.failures:
+            notes.append(
+                f"{count(len(self.failures), 'frame')} ended in an error. "
+                "An error in a gesture's folder counts as wrong."
+            )
+        return notes
+
+    def record(self) -> dict[str, Any]:
+        """What `gesture evaluate --format json` prints."""
+        return self.overall.record() | {
+            "rendered": self.rendered,
+            "unknown_labels": self.unknown_labels,
+            "kinds": {kind: scores.record() for kind, scores in self.kinds.items()},
+            "mistakes": [
+                {"path": answer.prediction.path, "frame": answer.prediction.frame, "truth": answer.truth}
+                | {
+                    name: getattr(answer.prediction, name)
+                    for name in ("status", "label", "confidence", "message")
+                }
+                for answer in self.overall.answers
+                if answer.tone != "right"
+            ],
+        }
+
+
+def summarise(
+    recognizer: Recognizer,
+    answers: Iterable[Answer],
+    source: str,
+    options: ReadOptions,
+    rendered: bool = False,
+) -> Evaluation:
+    """A frame is scored if its label is a gesture of the head that names its kind."""
+    answers = list(answers)
+    kinds = sorted({answer.kind for answer in answers if answer.kind}, reverse=True)
+    known = {
+        kind: recognizer.heads[kind].gestures if kind in recognizer.heads else recognizer.labels
+        for kind in kinds
+    }
+    gestures = sorted({label for labels in known.values() for label in labels}) or recognizer.labels
+    answers = [
+        replace(answer, scored=answer.truth in (known[answer.kind] if answer.kind else gestures))
+        for answer in answers
+    ]
+    overall = Scores(gestures, answers)
+    apart = {
+        kind: Scores(known[kind], [answer for answer in answers if answer.kind == kind]) for kind in kinds
+    }
+    return Evaluation(source, rendered, options, overall, apart)

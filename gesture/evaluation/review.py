@@ -1,0 +1,64 @@
+"""Reads frames again to picture them, so that a run need keep no pixels."""
+
+import base64
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from gesture.errors import GestureError
+from gesture.evaluation.answers import Answer
+from gesture.frame import Frame, ReadOptions
+from gesture.pictures import frame_picture, stage_pictures
+from gesture.sources import read_frames
+
+_THUMBNAIL_SIDE = 256
+_STAGE_SIDE = 360
+
+
+def frames_of(answers: Iterable[Answer], options: ReadOptions) -> Iterator[tuple[Answer, Frame]]:
+    """Reads each file once, and leaves out the frames that can't be read."""
+    wanted: dict[str, dict[int | None, list[Answer]]] = defaultdict(lambda: defaultdict(list))
+    for answer in answers:
+        if answer.prediction.path and answer.kind:
+            wanted[answer.prediction.path][answer.prediction.frame].append(answer)
+    for path, by_index in wanted.items():
+        with suppress(GestureError):
+            for frame in read_frames(Path(path), options):
+                yield from ((answer, frame) for answer in by_index.pop(frame.index, []))
+                if not by_index:
+                    break
+
+
+def thumbnail(answer: Answer, frame: Frame) -> str:
+    """The frame with a box around its hand, as a data URL."""
+    whole = frame_picture(frame)
+    picture = _fitted(whole, _THUMBNAIL_SIDE)
+    if answer.prediction.box is not None:
+        box = np.rint(np.array(answer.prediction.box) * len(picture) / len(whole)).astype(int).tolist()
+        cv2.rectangle(picture, box, (0, 0, 0), 4)
+        cv2.rectangle(picture, box, (255, 255, 255), 2)
+    return _data_url(picture)
+
+
+def stages(frame: Frame) -> dict[str, str]:
+    """Each stage's picture as a data URL, by its title."""
+    try:
+        pictures = stage_pictures(frame)
+    except GestureError:  # the answer's message already names the cause
+        pictures = {frame.kind.capitalize(): frame_picture(frame)}
+    return {title: _data_url(_fitted(picture, _STAGE_SIDE)) for title, picture in pictures.items()}
+
+
+def _fitted(picture: np.ndarray, side: int) -> np.ndarray:
+    scale = side / max(picture.shape[:2])
+    size = [max(1, round(length * scale)) for length in picture.shape[1::-1]]
+    return cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
+
+
+def _data_url(picture: np.ndarray) -> str:
+    _, encoded = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 80])
+    return "data:image/jpeg;base64," + base64.b64encode(encoded.tobytes()).decode()

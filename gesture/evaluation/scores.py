@@ -1,0 +1,125 @@
+"""The figures for one set of answers.
+
+They cover the frames of the model's gestures, where any status but `ok` is wrong. Frames of `other`, `none`
+and labels that the model lacks stand beside them, and can only raise false alarms.
+"""
+
+from collections import Counter
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+
+from gesture.evaluation.answers import STATUS_TITLES, Answer
+from gesture.evaluation.curves import (
+    Curves,
+    ReliabilityBin,
+    ThresholdStep,
+    curves_of,
+    reliability_of,
+    threshold_steps,
+)
+from gesture.evaluation.matrix import Matrix, column_of, matrix_of_answers
+from svm import metrics
+
+_MEASURES = ("precision", "recall", "f1", "auc", "eer", "average_precision")
+
+
+@dataclass(frozen=True)
+class ClassFigures:
+    """The last three are None where only one gesture has frames."""
+
+    label: str
+    frames: int
+    precision: float | None
+    recall: float | None
+    f1: float | None
+    auc: float | None = None
+    eer: float | None = None
+    average_precision: float | None = None
+
+
+class Scores:
+    def __init__(self, gestures: list[str], answers: list[Answer]) -> None:
+        self.gestures = gestures
+        self.answers = answers
+        self.scored = [answer for answer in answers if answer.scored]
+        self.beside = [answer for answer in answers if not answer.scored]
+        self.total = len(self.scored)
+        self.correct = sum(answer.tone == "right" for answer in self.scored)
+        self.misnamed = sum(answer.prediction.status == "ok" for answer in self.scored) - self.correct
+        self.false_alarms = sum(answer.prediction.status == "ok" for answer in self.beside)
+        self.accuracy = self.correct / self.total if self.total else None
+        self.interval = metrics.wilson_interval(self.correct, self.total) if self.total else None
+
+    @cached_property
+    def matrix(self) -> Matrix:
+        return matrix_of_answers(self.gestures, self.answers)
+
+    @cached_property
+    def mistakes(self) -> list[Answer]:
+        """Wrong gestures first, the most confident at the front, since those mislead the most."""
+        mistakes = [answer for answer in self.answers if answer.tone != "right"]
+        return sorted(mistakes, key=lambda answer: (answer.prediction.status != "ok", -answer.confidence))
+
+    @cached_property
+    def curves(self) -> list[Curves]:
+        return [curves for label in self.gestures if (curves := curves_of(label, self.scored))]
+
+    @cached_property
+    def classes(self) -> list[ClassFigures]:
+        """One for each gesture that has frames."""
+        frames = Counter(answer.truth for answer in self.scored)
+        truth = np.array([self.gestures.index(answer.truth) for answer in self.scored])
+        said = np.array([column_of(answer, self.gestures) for answer in self.scored])
+        ranking = {each.label: (each.auc, each.eer, each.average_precision) for each in self.curves}
+        return [
+            ClassFigures(
+                label,
+                frames[label],
+                metrics.precision(truth, said, place),
+                metrics.recall(truth, said, place),
+                metrics.f1(truth, said, place),
+                *ranking.get(label, ()),
+            )
+            for place, label in enumerate(self.gestures)
+            if frames[label]
+        ]
+
+    @cached_property
+    def mean(self) -> ClassFigures:
+        """Each gesture weighs the same."""
+        columns = ([getattr(figures, name) for figures in self.classes] for name in _MEASURES)
+        means = (fmean(column) if column and None not in column else None for column in columns)
+        return ClassFigures("mean", self.total, *means)
+
+    @cached_property
+    def reliability(self) -> list[ReliabilityBin]:
+        return reliability_of(self.scored)
+
+    @cached_property
+    def thresholds(self) -> list[ThresholdStep]:
+        return threshold_steps(self.scored, self.beside)
+
+    def record(self) -> dict[str, Any]:
+        columns = [*self.gestures, *STATUS_TITLES]
+        counts = {
+            (row.scored, row.label): [cell.count for cell in row.cells]
+            + [0] * (len(columns) - len(row.cells))
+            for row in self.matrix.rows
+        }
+        return {
+            "total": self.total,
+            "correct": self.correct,
+            "accuracy": self.accuracy,
+            "interval": self.interval,
+            "labels": self.gestures,
+            "columns": columns,
+            "confusion": [counts.get((True, label), [0] * len(columns)) for label in self.gestures],
+            "beside": {label: row for (scored, label), row in counts.items() if not scored},
+            "false_alarms": self.false_alarms,
+            "classes": [asdict(figures) for figures in self.classes],
+            "thresholds": [asdict(step) for step in self.thresholds],
+        }
