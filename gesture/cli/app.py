@@ -1,0 +1,52 @@
+"""`gesture app`."""
+
+import os
+import socket
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gesture.bundled import bundled
+from gesture.cli.options import ModelOption
+from gesture.errors import InputError
+
+
+def app(
+    model: ModelOption = None,
+    port: Annotated[
+        int | None,
+        typer.Option(min=0, max=65535, metavar="N", help="Default: the first free port from 8501 on."),
+    ] = None,
+    workspace: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR", help="Where your samples and models are kept. Default: your data folder."
+        ),
+    ] = None,
+) -> None:
+    """Open the app in your browser."""
+    if port:
+        _check_free(port)
+    if workspace and workspace.exists() and not workspace.is_dir():
+        raise InputError(f"the workspace must be a folder, and {workspace} is a file")
+
+    from streamlit.web.cli import main as streamlit
+
+    from gesture.recognizer import Recognizer
+    from gesture.ui.session import launch
+
+    if model:
+        Recognizer.load(model)  # a bad model is reported here, not in the browser
+    launch.model, launch.workspace = model and model.resolve(), workspace
+    streamlit(["run", str(bundled("app.py")), *([] if port is None else [f"--server.port={port}"])])
+
+
+def _check_free(port: int) -> None:
+    try:
+        socket.create_server(("127.0.0.1", port)).close()
+    except OSError as error:
+        raise InputError(
+            f"port {port} can't be used ({os.strerror(error.errno or 0).lower()}). If the app is already "
+            f"running, it is at http://127.0.0.1:{port}; otherwise choose another --port, or leave it out."
+        ) from error

@@ -1,0 +1,1 @@
+"""The Streamlit app. All of it is private."""

@@ -1,0 +1,55 @@
+"""Keeps other websites out of an app that can read local files and cameras."""
+
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+import streamlit as st
+from starlette.datastructures import Headers
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.websockets import WebSocketClose
+
+
+def is_loopback_name(host: str | None) -> bool:
+    try:
+        return host == "localhost" or ip_address(host or "").is_loopback
+    except ValueError:
+        return False
+
+
+def host_name(url: str) -> str | None:
+    try:
+        return urlsplit(url).hostname
+    except ValueError:
+        return None
+
+
+def refusal(host: str, origin: str | None) -> str | None:
+    """Why a request with these headers is refused, if it is."""
+    allowed = st.get_option("server.allowedHosts")
+    name = host_name(f"//{host}")
+    # A website can point its own name at 127.0.0.1, and would then pass for the app's origin.
+    local_only = is_loopback_name(st.get_option("server.address"))
+    if local_only and not is_loopback_name(name) and not allowed:
+        return (
+            "This app answers only at 127.0.0.1 and localhost. To reach it under another name, "
+            "put that name in the environment variable STREAMLIT_SERVER_ALLOWED_HOSTS and start it again."
+        )
+    if origin is not None and origin.partition("://")[2] != host and host_name(origin) not in allowed:
+        return "This app answers only its own pages."
+    return None
+
+
+class SameOriginOnly:
+    """Stands before Streamlit's own check, which passes any local port and looks up the external address."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        answer = self._app
+        if scope["type"] != "lifespan":
+            headers = Headers(scope=scope)
+            if reason := refusal(headers.get("host", ""), headers.get("origin")):
+                answer = PlainTextResponse(reason, 403) if scope["type"] == "http" else WebSocketClose()
+        await answer(scope, receive, send)

@@ -1,0 +1,32 @@
+"""What the app adds to Streamlit's server."""
+
+import sys
+import threading
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import streamlit as st
+from starlette.middleware import Middleware
+from starlette.routing import WebSocketRoute
+
+from gesture.ui.frame_route import frame_route
+from gesture.ui.guard import SameOriginOnly
+
+_BASE = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
+
+ROUTES = [WebSocketRoute(f"{_BASE}/api/frames", frame_route)]
+MIDDLEWARE = [Middleware(SameOriginOnly)]
+
+
+@asynccontextmanager
+async def lifespan(_: st.App) -> AsyncIterator[None]:
+    """Says where the app is and opens it, which Streamlit leaves undone for an app with routes."""
+    scheme = "https" if st.get_option("server.sslCertFile") else "http"
+    address = st.get_option("server.address")
+    host = "localhost" if address == "0.0.0.0" or ":" in address else address
+    url = f"{scheme}://{host}:{st.get_option('server.port')}{_BASE}"
+    print(f"The app is at {url} (Ctrl-C stops it)", file=sys.stderr, flush=True)
+    if not st.get_option("server.headless"):
+        threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+    yield

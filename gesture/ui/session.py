@@ -1,0 +1,96 @@
+"""What pages share: the workspace, and the model that this tab has picked."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NoReturn
+
+import streamlit as st
+
+from gesture.recognizer import Recognizer
+from gesture.ui.guard import host_name, is_loopback_name
+from gesture.workspace import Workspace
+
+SHIPPED = "Digits 1 to 5 (shipped)"
+
+
+@dataclass
+class Launch:
+    """The options of `gesture app`."""
+
+    workspace: Path | None = None
+    model: Path | None = None
+
+
+launch = Launch()
+
+
+def workspace() -> Workspace:
+    return Workspace(launch.workspace)
+
+
+def is_loopback() -> bool:
+    """Whether the user sits at the machine that runs the app, and so may name its files."""
+    asked_for = host_name(f"//{st.context.headers.get('host', '')}")
+    return is_loopback_name(st.get_option("server.address")) and is_loopback_name(asked_for)
+
+
+def models() -> dict[str, Path | None]:
+    """The models to pick from, by name."""
+    kept = {path.name: path for path in workspace().models()}
+    given = (
+        {}
+        if launch.model is None or launch.model in kept.values()
+        else {f"{launch.model.name} (--model)": launch.model}
+    )
+    return {SHIPPED: None} | given | kept
+
+
+def short_name(name: str) -> str:
+    return name.removesuffix(".npz")
+
+
+def model_name() -> str:
+    """The picked model's name. It is kept in the address too, so that reloading the page keeps the model."""
+    known = models()
+    name = st.session_state.get("model", st.query_params.get("model"))
+    return name if name in known else default_model_name()
+
+
+def default_model_name() -> str:
+    return _name_of(launch.model)
+
+
+def model_path() -> Path | None:
+    return models().get(model_name())
+
+
+def pick_model(path: Path | None) -> None:
+    st.session_state["model"] = _name_of(path)
+
+
+def model_key() -> Hashable:
+    """Changes with the picked model, also when its file is replaced."""
+    path = model_path()
+    return (path, path.stat().st_mtime_ns if path and path.exists() else None)
+
+
+def recognizer() -> Recognizer:
+    return _load(model_key(), model_path())
+
+
+def shipped_recognizer() -> Recognizer:
+    return _load((None, None), None)
+
+
+def go_to(title: str) -> NoReturn:
+    st.switch_page(st.session_state["pages"][title])
+
+
+@st.cache_resource(max_entries=4, show_spinner=False)
+def _load(key: Hashable, _path: Path | None) -> Recognizer:
+    return Recognizer.load(_path)
+
+
+def _name_of(model: Path | None) -> str:
+    return next((name for name, path in models().items() if path == model), SHIPPED)

@@ -1,0 +1,46 @@
+"""What surrounds every page: the navigation, the title and the model picker."""
+
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+
+import streamlit as st
+
+from gesture.errors import GestureError
+from gesture.ui.model_picker import model_picker
+from gesture.ui.widgets import show_error
+
+_LOGO = Path(__file__).with_name("web") / "logo.svg"
+_ICONS = {
+    "Live": ":material/videocam:",
+    "Stages": ":material/view_week:",
+    "Batch": ":material/photo_library:",
+    "Evaluate": ":material/analytics:",
+    "Teach": ":material/school:",
+}
+
+
+def shell() -> None:
+    st.set_page_config(page_icon=_LOGO, layout="wide")
+    st.logo(_LOGO, size="large")
+    pages = [
+        st.Page(
+            partial(_show, title), title=title, icon=icon, url_path=title.lower(), default=title == "Live"
+        )
+        for title, icon in _ICONS.items()
+    ]
+    st.session_state["pages"] = {page.title: page for page in pages}
+    st.navigation(pages, position="top").run()
+
+
+def _show(title: str) -> None:
+    st.set_page_config(page_title=f"{title} · Hand gestures")
+    try:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.title(title, anchor=False)
+            model_picker()
+        # A container of its own keeps one page's elements from lingering while the next one loads.
+        with st.container(key=f"page-{title.lower()}"):
+            import_module(f"gesture.ui.{title.lower()}_page").page()
+    except GestureError as error:
+        show_error(error)

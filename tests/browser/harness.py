@@ -1,0 +1,74 @@
+"""Starts the app and Chromium, for the browser tests and the live benchmark."""
+
+import os
+import re
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import Image, ImageOps
+
+ROOT = Path(__file__).resolve().parents[2]
+PATIENCE_MS = 90_000  # only a failing test waits this long
+CAMERA_SIZE = (640, 480)
+
+
+@dataclass(frozen=True)
+class RunningApp:
+    url: str
+    workspace: Path
+    log: Path
+    process: subprocess.Popen
+
+    @property
+    def port(self):
+        return int(self.url.rpartition(":")[2])
+
+
+@contextmanager
+def running_app(workspace, *, port=0, command=None, env=None):
+    """`gesture app`, or `command`, on a free port."""
+    command = command or ["gesture", "app", "--workspace", str(workspace), "--port", str(port)]
+    env = os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"} | (env or {})
+    log = workspace.with_suffix(".log")
+    with log.open("w") as output:
+        process = subprocess.Popen(
+            [sys.executable, "-m", *command], cwd=ROOT, env=env, stdout=output, stderr=output
+        )
+    try:
+        deadline = time.monotonic() + PATIENCE_MS / 1000
+        while not (announced := re.search(r"The app is at (\S+) ", log.read_text())):
+            assert process.poll() is None and time.monotonic() < deadline, log.read_text()
+            time.sleep(0.05)
+        yield RunningApp(announced[1], workspace, log, process)
+    finally:
+        process.kill()
+        process.wait()
+
+
+def launch_chromium(playwright, executable, clip):
+    """Its only camera plays `clip`, and a page gets it only if the permission was granted beforehand."""
+    flags = [
+        "--use-fake-device-for-media-stream",
+        f"--use-file-for-fake-video-capture={clip}",
+        "--deny-permission-prompts",
+    ]
+    write_clip(clip, [np.zeros((8, 8, 3), np.uint8)], 0.1)
+    return playwright.chromium.launch(executable_path=executable, args=flags)
+
+
+def write_clip(path, images, seconds_each, rate=15):
+    """A Y4M video of BGR `images`, each letterboxed to the camera's size."""
+    unfinished = path.with_suffix(".part")
+    with unfinished.open("wb") as clip:
+        clip.write("YUV4MPEG2 W{} H{} F{}:1 Ip A1:1 C420jpeg\n".format(*CAMERA_SIZE, rate).encode())
+        for image in images:
+            fitted = np.asarray(ImageOps.pad(Image.fromarray(image), CAMERA_SIZE))
+            planes = cv2.cvtColor(fitted, cv2.COLOR_BGR2YUV_I420).tobytes()
+            clip.write((b"FRAME\n" + planes) * max(1, round(seconds_each * rate)))
+    unfinished.replace(path)  # a camera that is still open keeps the old file
