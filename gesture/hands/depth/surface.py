@@ -1,0 +1,43 @@
+"""A depth frame in any unit, with its invalid pixels marked.
+
+Every later stage compares differences of depth with each other, so unit and offset never matter.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numba import njit
+
+_SURVEY = 48  # samples along each side of the frame
+_FAR_SHARE = 0.004  # a greatest value this common is a sensor's word for "nothing there"
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    depth: np.ndarray  # float32, 0 where invalid
+    step: float  # the least difference that the frame can express
+    survey: np.ndarray  # valid depths from all over the frame, sorted
+
+
+def read_surface(pixels: np.ndarray) -> Surface:
+    """Marks 0, negative values, NaN, infinity and a far constant as invalid."""
+    with np.errstate(over="ignore"):
+        depth = np.array(pixels, dtype=np.float32, order="C")
+    if pixels.dtype.kind != "u":
+        depth[~((depth > 0) & (depth < np.inf))] = 0
+    strides = [max(1, side // _SURVEY) for side in depth.shape]
+    survey = np.sort(depth[:: strides[0], :: strides[1]], axis=None)
+    if survey[-1] > 0 and survey[-max(2, round(_FAR_SHARE * survey.size))] == survey[-1]:
+        depth[depth == survey[-1]] = 0
+        survey = survey[survey < survey[-1]]
+    return Surface(depth, _least_step(depth, strides[0]), survey[survey > 0])
+
+
+@njit(cache=True, nogil=True)
+def _least_step(depth: np.ndarray, stride: int) -> float:
+    least = np.inf
+    for y in range(0, depth.shape[0], stride):
+        for x in range(1, depth.shape[1]):
+            step = abs(depth[y, x] - depth[y, x - 1])
+            least = min(least, step if step > 0 else np.inf)
+    return least if least < np.inf else 1.0

@@ -1,0 +1,136 @@
+"""What depth sensors do to a true depth image, and what files then do to that."""
+
+import functools
+
+import cv2
+import numpy as np
+
+from gesture.render.surroundings import FAR
+
+_EDGE = 45.0  # mm between neighbours
+_NOISE_SIZE = 1024
+
+
+def sense(depth: np.ndarray, subject: float, pixel: float, rng: np.random.Generator) -> np.ndarray:
+    """Millimetres as a random sensor reports them, 0 where it reports nothing.
+
+    The subject is `subject` mm away, where a pixel is `pixel` mm wide.
+    """
+    depth = (
+        _structured_light(depth, subject, pixel, rng) if rng.random() < 0.5 else _flight(depth, subject, rng)
+    )
+    if rng.random() < 0.35:
+        grain = np.exp(rng.uniform(0, np.log(max(1.1, 12 / pixel))))
+        depth[noise(depth.shape, grain, rng) > rng.uniform(1.2, 2.6)] = 0
+    return np.maximum(depth, 0)
+
+
+def store(depth: np.ndarray, subject: float, rng: np.random.Generator) -> tuple[np.ndarray, float]:
+    """Sensed millimetres as some file holds them, and the millimetres in one of its steps at the subject."""
+    valid = depth > 0
+    way = rng.random()
+    if way < 0.5 or not valid.any():
+        return np.rint(depth).astype(np.uint16), 1.0
+    if way < 0.58:
+        step = rng.uniform(1, 7)
+        disparity = 4000 - subject**2 / step / np.maximum(depth, subject / 3)
+        return (np.rint(np.maximum(disparity, 1)) * valid).astype(np.uint16), step
+    step = np.exp(rng.uniform(np.log(2), np.log(15)))
+    level = rng.uniform(12, 110)
+    grey = (np.clip(np.rint((depth - subject) / step + level), 1, 255) * valid).astype(np.uint8)
+    if rng.random() < 0.45:
+        _, encoded = cv2.imencode(".jpg", grey, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(70, 97))])
+        grey = np.asarray(cv2.imdecode(encoded, cv2.IMREAD_GRAYSCALE))
+    return grey, step
+
+
+@functools.cache
+def _white_noise() -> np.ndarray:
+    return np.random.default_rng(0).standard_normal((_NOISE_SIZE, _NOISE_SIZE), np.float32)
+
+
+def noise(shape: tuple[int, ...], grain: float, rng: np.random.Generator) -> np.ndarray:
+    """Noise of about unit variance whose blobs are `grain` pixels wide."""
+    # Cutting from one sheet is several times faster than drawing fresh numbers.
+    rows, columns = (max(2, round(side / max(grain, 1))) for side in shape)
+    y, x = rng.integers(0, (_NOISE_SIZE - rows, _NOISE_SIZE - columns))
+    sheet = _white_noise()[y : y + rows, x : x + columns]
+    return sheet if (rows, columns) == shape else cv2.resize(sheet, shape[::-1]) * np.float32(1.35)
+
+
+def _edges(depth: np.ndarray) -> np.ndarray:
+    cross = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
+    return cv2.morphologyEx(depth, cv2.MORPH_GRADIENT, cross)
+
+
+def _soften(depth: np.ndarray, sigma: float) -> np.ndarray:
+    """Blurs the relief of surfaces, and leaves the steps between them."""
+    blurred = cv2.GaussianBlur(depth, (0, 0), sigma)
+    return np.where(np.abs(blurred - depth) < 12, blurred, depth)
+
+
+def _structured_light(
+    depth: np.ndarray, subject: float, pixel: float, rng: np.random.Generator
+) -> np.ndarray:
+    """Pattern and stereo sensors: merged, ragged outlines, stepped depth, and a shadow beside each object."""
+    if rng.random() < 0.7:
+        depth = cv2.medianBlur(depth, 5 if pixel < 2.5 and rng.random() < 0.6 else 3)
+    depth = _soften(depth, max(0.5, rng.uniform(1.5, 4.5) / pixel))
+    shadow = np.zeros(depth.shape, bool)
+    if rng.random() < 0.8:
+        shadow = _shadow(depth, rng.uniform(15, 80) * subject / pixel, rng)
+    depth = depth + noise(depth.shape, rng.uniform(2, 8), rng) * depth * np.float32(
+        rng.uniform(0, 2.5) / subject
+    )
+    step = np.float32(rng.uniform(0.5, 6) / subject**2)
+    depth = 1 / (np.maximum(np.rint(1 / depth / step), 1) * step)
+    depth[shadow | (depth > min(0.9 * FAR, subject + rng.uniform(300, 9000)))] = 0
+    ragged = np.float32(rng.uniform(0.3, 2.0) / pixel)
+    rows, columns = np.indices(depth.shape, dtype=np.float32)
+    grain = rng.uniform(3, 12) / pixel
+    columns += ragged * noise(depth.shape, grain, rng)
+    rows += ragged * noise(depth.shape, grain, rng)
+    depth = cv2.remap(depth, columns, rows, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE)
+    if rng.random() < 0.3:
+        depth[(_edges(depth) > 20) & (noise(depth.shape, 2 * grain, rng) > rng.uniform(0, 1))] = 0
+    return depth
+
+
+def _shadow(depth: np.ndarray, baseline: float, rng: np.random.Generator) -> np.ndarray:
+    """The pixels that a projector beside the camera can't light. `baseline` is in mm × pixels."""
+    mirrored = rng.random() < 0.5
+    depth = depth[:, ::-1] if mirrored else depth
+    seen_at = np.arange(depth.shape[1]) - baseline / depth
+    columns = np.rint(seen_at - seen_at.min()).astype(np.int64)
+    width = int(columns.max()) + 1
+    columns += np.arange(depth.shape[0])[:, None] * width
+    lit = np.full(depth.shape[0] * width, FAR, np.float32)
+    np.minimum.at(lit, columns.ravel(), depth.ravel())
+    shadow = depth > lit[columns] + _EDGE
+    return shadow[:, ::-1] if mirrored else shadow
+
+
+def _flight(depth: np.ndarray, subject: float, rng: np.random.Generator) -> np.ndarray:
+    """Time-of-flight sensors: mixed or dropped pixels along edges, and speckle where little light returns."""
+    reach = subject + np.exp(rng.uniform(np.log(300), np.log(6000)))
+    # Nearer surfaces return more light, so they win the pixels along an edge.
+    light = 1 / (depth * depth)
+    sigma = rng.uniform(0.3, 0.9)
+    depth = cv2.GaussianBlur(depth * light, (0, 0), sigma) / cv2.GaussianBlur(light, (0, 0), sigma)
+    dim = depth > min(reach, 0.9 * FAR)
+    dropped = _edges(depth) > rng.uniform(60, 250) if rng.random() < 0.45 else np.zeros_like(dim)
+    spread = np.float32(rng.uniform(0.5, 4.5)) * np.minimum(depth / np.float32(subject), 4)
+    depth = depth + noise(depth.shape, 1, rng) * spread
+    if rng.random() < 0.5:
+        # The phase wraps around, so the speckle is often nearer than the subject.
+        wrap = np.float32(reach * rng.uniform(1, 2))
+        wildness = np.float32(rng.uniform(0.03, 0.25)) * (1.2 + 0.5 * noise(depth.shape, 60, rng))
+        speckle = depth + wrap * (wildness * noise(depth.shape, 1, rng) + 0.1 * noise(depth.shape, 90, rng))
+        depth = np.where(dim, speckle - wrap * np.floor(speckle / wrap), depth)
+    else:
+        dropped |= dim
+        dropped |= (depth > subject + 250) & (
+            noise(depth.shape, 50, rng) + 0.5 * noise(depth.shape, 1, rng) > rng.uniform(0.5, 3)
+        )
+    depth[dropped] = 0
+    return depth
