@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from gesture.familiarity import Familiarity
 from gesture.features import describe
 from gesture.hands.hand import Hand
 from gesture.prediction import OTHER
 from svm import SVC
 
 DIRECTION_COLUMNS = 4
-_FADE = 24  # part of the model format: 10% inside the reach, a shape is 93% familiar
 
 
 def as_stored(values: np.ndarray) -> np.ndarray:
@@ -49,12 +49,6 @@ def with_direction(shapes: np.ndarray, directions: np.ndarray, weight: float) ->
     return np.hstack([shapes, weight * directions], dtype=np.float32) if weight else shapes
 
 
-def squared_distances(rows: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """Shaped (rows, others)."""
-    squares = np.einsum("ij,ij->i", rows, rows)[:, None] + np.einsum("ij,ij->i", others, others)
-    return np.maximum(squares - 2 * rows @ others.T, 0)
-
-
 @dataclass(eq=False)
 class Head:
     """An SVM with probabilities, and how to make its features from a hand."""
@@ -64,7 +58,7 @@ class Head:
     validation: dict[str, Any] = field(default_factory=dict)  # anything that JSON holds
     projection: Projection | None = None
     direction_weight: float = 0.0  # 0: a gesture is the same in every direction
-    reach: float | None = None  # a shape this far from every support vector is `other` by half
+    familiarity: Familiarity | None = None  # None: the SVM alone says what is `other`
 
     def __post_init__(self) -> None:
         arrays = self.svm.to_arrays()
@@ -74,7 +68,7 @@ class Head:
     def labels(self) -> list[str]:
         """Every class, `other` too, in the order of the probabilities."""
         labels = self.svm.classes_.tolist()
-        return labels if self.reach is None or OTHER in labels else [*labels, OTHER]
+        return labels if self.familiarity is None or OTHER in labels else [*labels, OTHER]
 
     @property
     def gestures(self) -> list[str]:
@@ -85,17 +79,15 @@ class Head:
 
     def probability_rows(self, hands: Sequence[Hand]) -> np.ndarray:
         """Shaped (hands, labels)."""
-        shapes = describe(np.array([hand.patch for hand in hands]))
+        patches = np.array([hand.patch for hand in hands])
+        shapes = describe(patches)
         if self.projection is not None:
             shapes = self.projection(shapes)
-        directions = direction_rows(
-            *np.transpose([(hand.angle, getattr(hand, "flipped", False)) for hand in hands])
-        )
+        directions = direction_rows(*np.transpose([(hand.angle, hand.flipped) for hand in hands]))
         known = self.svm.predict_proba(with_direction(shapes, directions, self.direction_weight))
-        if self.reach is None:
+        if self.familiarity is None:
             return known
-        nearest = squared_distances(shapes, self.svm.support_vectors_[:, : shapes.shape[1]]).min(axis=1)
-        familiar = 1 / (1 + (np.sqrt(nearest, dtype=float) / self.reach).clip(max=100) ** _FADE)
+        familiar = self.familiarity(patches)
         probabilities = np.zeros((len(hands), len(self.labels)))
         probabilities[:, : known.shape[1]] = known * familiar[:, None]
         probabilities[:, self.labels.index(OTHER)] += 1 - familiar

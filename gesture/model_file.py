@@ -14,6 +14,7 @@ import numpy as np
 from gesture.atomic import replacing
 from gesture.bundled import bundled
 from gesture.errors import ModelError
+from gesture.familiarity import OUTLINE_LENGTH, Familiarity
 from gesture.frame import Kind
 from gesture.hands import PATCH_VERSIONS
 from gesture.head import DIRECTION_COLUMNS, Head, Projection
@@ -123,8 +124,9 @@ def _to_arrays(head: Head) -> Arrays:
     arrays["validation"] = np.array(json.dumps(head.validation))
     if head.direction_weight:
         arrays["direction_weight"] = np.array(float(head.direction_weight))
-    if head.reach is not None:
-        arrays["reach"] = np.array(float(head.reach))
+    if head.familiarity is not None:
+        arrays["familiarity.outlines"] = head.familiarity.outlines
+        arrays["familiarity.reach"] = np.array(float(head.familiarity.reach))
     if head.projection is not None:
         arrays["projection.mean"] = head.projection.mean.astype(np.float16)
         arrays["projection.basis"] = head.projection.basis.astype(np.float16)
@@ -139,7 +141,7 @@ def _from_arrays(arrays: Arrays) -> Head:
     validation = json.loads(arrays["validation"].item())
     if not isinstance(validation, dict):
         raise ValueError("validation must be a JSON object")
-    direction_weight = _optional_length(arrays, "direction_weight") or 0.0
+    direction_weight = _positive(arrays, "direction_weight") if "direction_weight" in arrays else 0.0
     width = svm.n_features_in_ - (DIRECTION_COLUMNS if direction_weight else 0)
     projection = None
     if _under("projection.", arrays):
@@ -147,18 +149,20 @@ def _from_arrays(arrays: Arrays) -> Head:
         projection = Projection(mean, _numbers(arrays, "projection.basis", width, HOG_LENGTH))
     elif width != HOG_LENGTH:
         raise ValueError(f"its SVM takes {width} HOG values, not {HOG_LENGTH}")
+    familiarity = None
+    if _under("familiarity.", arrays):
+        outlines = arrays["familiarity.outlines"]
+        if outlines.dtype != np.uint8 or outlines.shape[1:] != (OUTLINE_LENGTH,) or not len(outlines):
+            raise ValueError(f"familiarity.outlines must be rows of {OUTLINE_LENGTH} bytes")
+        familiarity = Familiarity(outlines, _positive(arrays, "familiarity.reach"))
     patch_version = int(arrays["patch_version"].item())
-    return Head(
-        svm, patch_version, validation, projection, direction_weight, _optional_length(arrays, "reach")
-    )
+    return Head(svm, patch_version, validation, projection, direction_weight, familiarity)
 
 
-def _optional_length(arrays: Arrays, name: str) -> float | None:
-    if name not in arrays:
-        return None
-    if (length := _numbers(arrays, name).item()) <= 0:
+def _positive(arrays: Arrays, name: str) -> float:
+    if (value := _numbers(arrays, name).item()) <= 0:
         raise ValueError(f"{name} must be above 0")
-    return length
+    return value
 
 
 def _numbers(arrays: Arrays, name: str, *shape: int) -> np.ndarray:

@@ -46,7 +46,7 @@ def answers(head: Head, samples: Sequence[Sample]) -> list[str]:
 
 
 def assess(learner: Learner, samples: Sequence[Sample], on_step: Callable[[int, int], None]) -> Assessment:
-    """For each fold, repeats all of training without it, the choice of settings too, and then asks about it."""
+    """For each fold: all of training without it, the choice of settings too, and then a test on it."""
     folds = make_folds(samples, np.arange(len(samples)), FOLDS)
     shares = (*CURVE_SHARES, 1.0)
     labels = np.array([sample.label for sample in samples])

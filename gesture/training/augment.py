@@ -1,4 +1,4 @@
-"""More examples from few: each hand a little turned, scaled and moved, and as the other hand would show it."""
+"""More examples from few: each hand a little turned, scaled and moved, and mirrored."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from gesture.familiarity import outlines_of
 from gesture.features import describe
 from gesture.frame import Kind
 from gesture.hands.hand import PATCH_SIZE
@@ -29,6 +30,7 @@ class Examples:
     """A row for each copy. Every copy knows its sample, so that it can follow it into a fold."""
 
     shapes: np.ndarray
+    outlines: np.ndarray
     directions: np.ndarray
     labels: np.ndarray
     sample: np.ndarray
@@ -52,22 +54,22 @@ class Examples:
 def augment(samples: Sequence[Sample], kind: Kind) -> Examples:
     copies = int(np.clip(ROWS_WANTED // len(samples), 1, MOST_COPIES))
     rng = np.random.default_rng(0)
-    shapes, directions = [], []
+    shapes, outlines, directions = [], [], []
     for sample in samples:
         patches = np.array([sample.hand.patch, *(_warped(sample.hand.patch, rng) for _ in range(copies - 1))])
         angles = sample.hand.angle + np.append(0, rng.normal(0, DIRECTION, copies - 1))
-        flipped = np.full(copies, getattr(sample.hand, "flipped", False))
-        shapes.append(describe(patches))
-        directions.append(direction_rows(angles, flipped))
-        if kind == "colour":  # this route draws either hand as the same one
-            shapes.append(shapes[-1])
-            directions.append(direction_rows(-angles, ~flipped))
-        else:
-            shapes.append(describe(patches[:, :, ::-1]))
-            directions.append(direction_rows(-angles, flipped))
+        flipped = np.full(copies, sample.hand.flipped)
+        # The colour route draws either hand as the same one, and says which it was.
+        mirror = (patches, -angles, ~flipped) if kind == "colour" else (patches[:, :, ::-1], -angles, flipped)
+        for own_patches, *pose in ((patches, angles, flipped), mirror):
+            shapes.append(describe(own_patches))
+            outlines.append(outlines_of(own_patches))
+            directions.append(direction_rows(*pose))
     index, mirrored, copy = np.indices((len(samples), 2, copies)).reshape(3, -1)
     labels = np.array([sample.label for sample in samples])[index]
-    return Examples(np.concatenate(shapes), np.concatenate(directions), labels, index, copy, mirrored == 1)
+    return Examples(
+        np.vstack(shapes), np.vstack(outlines), np.vstack(directions), labels, index, copy, mirrored == 1
+    )
 
 
 def _warped(patch: np.ndarray, rng: np.random.Generator) -> np.ndarray:

@@ -10,8 +10,9 @@ from itertools import combinations
 
 import numpy as np
 
+from gesture.familiarity import squared_distances
 from gesture.frame import Kind
-from gesture.head import DIRECTION_COLUMNS, Head, direction_rows, squared_distances, with_direction
+from gesture.head import DIRECTION_COLUMNS, Head, direction_rows, with_direction
 from gesture.prediction import OTHER
 from gesture.training.augment import Examples, augment
 from gesture.training.pairs import Machine, Pair, put_together, take_apart, vector_labels
@@ -80,7 +81,12 @@ class ExtendingLearner:
             else:
                 machines[pair] = self._train(table, members + table.directed_from, weights, pair)
         svm = put_together(machines, table.rows, table.owners, self._base.svm)
-        return replace(self._base, svm=svm, validation={}, direction_weight=settings.direction_weight)
+        familiarity = self._base.familiarity
+        if familiarity:
+            familiarity = replace(familiarity, outlines=np.vstack([familiarity.outlines, examples.outlines]))
+        return Head(
+            svm, self._base.patch_version, {}, self._base.projection, settings.direction_weight, familiarity
+        )
 
     def _table(self, examples: Examples, weight: float) -> Table:
         shapes = np.vstack([self._shapes, examples.shapes])

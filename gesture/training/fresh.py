@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from gesture.errors import InputError
+from gesture.familiarity import Familiarity
 from gesture.frame import Kind
 from gesture.hands import PATCH_VERSIONS
 from gesture.head import Head, with_direction
@@ -13,8 +14,11 @@ from gesture.training.folds import make_folds
 from gesture.training.samples import Sample
 from gesture.training.search import FOLDS, Search, Settings
 from svm import SVC
+from svm.model_selection import Split
 
-REACH = 0.8
+# The reach grows with how far held-out samples lie from the rest, as a varied gesture needs more room.
+REACH_QUANTILE, REACH_FACTOR = 0.9, 1.5
+LEAST_REACH = 1.8  # a steady take says little of the next one; an extra finger is about 2 away
 
 
 class FreshLearner:
@@ -35,15 +39,23 @@ class FreshLearner:
         examples = self._examples.of(chosen, mirror=settings.mirror)
         rows = with_direction(examples.shapes, examples.directions, settings.direction_weight)
         svm = SVC(C=settings.C, gamma=settings.gamma, class_weight="balanced", probability=True)
-        svm.fit(rows, examples.labels, groups=self._calibration_groups(chosen)[examples.sample])
-        return Head(svm, PATCH_VERSIONS[self._kind], {}, None, settings.direction_weight, _reach(examples))
-
-    def _calibration_groups(self, chosen: np.ndarray) -> np.ndarray:
-        groups = np.arange(len(self._samples)) + FOLDS
-        for fold, split in enumerate(make_folds(self._samples, chosen, FOLDS).splits):
+        splits = make_folds(self._samples, chosen, FOLDS).splits
+        groups = len(splits) + np.arange(len(self._samples))
+        for fold, split in enumerate(splits):
             groups[split.validation] = fold
-        return groups
+        svm.fit(rows, examples.labels, groups=groups[examples.sample])
+        return Head(
+            svm,
+            PATCH_VERSIONS[self._kind],
+            direction_weight=settings.direction_weight,
+            familiarity=Familiarity(examples.outlines, _reach(examples, splits)),
+        )
 
 
-def _reach(examples: Examples) -> float:
-    return REACH * float(np.sqrt(2 * examples.shapes.var(axis=0).sum()))
+def _reach(examples: Examples, splits: list[Split]) -> float:
+    distances = [0.0] if not splits else []
+    for split in splits:
+        taught = Familiarity(examples.outlines[np.isin(examples.sample, split.training)], LEAST_REACH)
+        held = np.isin(examples.sample, split.validation) & examples.is_original
+        distances += taught.distances(examples.outlines[held]).tolist()
+    return max(LEAST_REACH, REACH_FACTOR * float(np.quantile(distances, REACH_QUANTILE)))

@@ -58,7 +58,7 @@ class Search:
         return best
 
     def settings(self) -> Settings:
-        """`views`, then the C and gamma nearest the usual ones that are within a standard error of the best."""
+        """`views`, then the most usual C and gamma that score within a standard error of the best."""
         settings = self.views()
         if not self._splits:
             return settings

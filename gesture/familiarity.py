@@ -1,0 +1,52 @@
+"""Whether a hand looks like any that a head was taught. An SVM alone names every shape, however strange.
+
+It compares outlines. In HOG, the creases of a palm weigh as much as an extra finger.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+# All of these are part of the model format.
+_SIDE = 16
+_BACKGROUND = 0.12
+_FAR = 10  # pixels of the patch
+_FADE = 24  # 10% inside the reach, a hand is 93% familiar
+OUTLINE_LENGTH = _SIDE**2
+
+
+def outlines_of(patches: np.ndarray) -> np.ndarray:
+    """A row of bytes for each patch: a small map of the squared distance from the hand."""
+    rows = np.empty((len(patches), OUTLINE_LENGTH), np.uint8)
+    for row, patch in zip(rows, patches, strict=True):
+        distance = cv2.distanceTransform((patch < _BACKGROUND).astype(np.uint8), cv2.DIST_L2, 3)
+        far = (np.minimum(distance, _FAR) / _FAR) ** 2
+        row[:] = np.rint(255 * cv2.resize(far, (_SIDE, _SIDE), interpolation=cv2.INTER_AREA)).ravel()
+    return rows
+
+
+def squared_distances(rows: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Shaped (rows, others)."""
+    squares = np.einsum("ij,ij->i", rows, rows)[:, None] + np.einsum("ij,ij->i", others, others)
+    return np.maximum(squares - 2 * rows @ others.T, 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Familiarity:
+    outlines: np.ndarray  # of the hands that were taught
+    reach: float  # a hand this far from the nearest of them is half familiar
+
+    def __call__(self, patches: np.ndarray) -> np.ndarray:
+        """From 0 to 1 for each patch."""
+        return 1 / (1 + np.minimum(self.distances(outlines_of(patches)) / self.reach, 100) ** _FADE)
+
+    def distances(self, outlines: np.ndarray) -> np.ndarray:
+        """To the nearest taught outline, with bytes counted from 0 to 1."""
+        nearest = squared_distances(outlines.astype(np.float32), self._taught).min(axis=1)
+        return np.sqrt(nearest, dtype=float) / 255
+
+    @cached_property
+    def _taught(self) -> np.ndarray:
+        return self.outlines.astype(np.float32)

@@ -1,0 +1,116 @@
+"""Teaching, measured on real recordings. Every frame counts: one with no hand found is a wrong answer."""
+
+import shutil
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+
+import gesture
+from gesture.hands import find_hand
+from gesture.sources import read_frame, walk, write_frame
+
+pytestmark = pytest.mark.filterwarnings("ignore:skipped .* no hand found")
+
+DIGITS = "12345"
+
+
+def files_of(folder, labels=None):
+    labels = labels or sorted(path.name for path in folder.iterdir() if path.is_dir())
+    return {label: list(walk([folder / label])) for label in labels}
+
+
+def split(files, count):
+    first = {label: own[:count] for label, own in files.items()}
+    return first, {label: own[count:] for label, own in files.items()}
+
+
+def taught(files, folder, **options):
+    for label, own in files.items():
+        (folder / label).mkdir(parents=True)
+        for file in own:
+            shutil.copy(file, folder / label)
+    return gesture.train(folder, **options)
+
+
+@cache
+def found(file):
+    """The frame's kind and hand, which no model changes."""
+    frame = read_frame(file)
+    return replace(frame, pixels=np.empty(0)), find_hand(frame)
+
+
+def predictions(recognizer, files):
+    rows = [(label, recognizer.name_hand(*found(file))) for label, own in files.items() for file in own]
+    assert all(prediction.status != "error" for _, prediction in rows)
+    return rows
+
+
+def score(recognizer, files):
+    """How many are right, of how many."""
+    rows = predictions(recognizer, files)
+    return np.array([sum(prediction.label == label for label, prediction in rows), len(rows)])
+
+
+def check(name, figure, total, least):
+    print(f"\n{name}: {figure[0]} of {figure[1]} ({figure[0] / figure[1]:.1%}); needs {least:g}")
+    assert figure[1] == total
+    assert figure[0] >= least
+
+
+def test_eleven_gestures_from_five_frames_each(data, tmp_path):
+    first, rest = split(files_of(data / "depth/senz3d") | files_of(data / "depth/senz3d-signs"), 5)
+    check("11 gestures", score(taught(first, tmp_path), rest), 275, 0.95 * 275)
+
+
+def test_letters(data):
+    letters = data / "depth/asl-letters"
+    check("letters", score(gesture.train(letters / "early"), files_of(letters / "late")), 480, 0.92 * 480)
+
+
+def test_counting_in_ones_own_style(data, hand_networks):
+    sets = data / "colour/own-style"
+    check("own style", score(gesture.train(sets / "set1"), files_of(sets / "set2")), 100, 88)
+
+
+def test_extending_depth_with_two_signs(data, tmp_path):
+    first, rest = split(files_of(data / "depth/senz3d-signs", ["fist", "horns"]), 5)
+    extended, digits = taught(first, tmp_path, extend=True), files_of(data / "depth/senz3d")
+    shipped = score(gesture.Recognizer.load(), digits)[0]
+    check("fist and horns", score(extended, rest), 50, 0.95 * 50)
+    check(f"digits beside them (shipped: {shipped})", score(extended, digits), 150, shipped - 2)
+
+
+def test_extending_colour_with_two_signs(data, hand_networks, tmp_path):
+    signs = {name: sorted((data / "colour/hagrid/other").glob(f"{name}_*")) for name in ("call", "fist")}
+    first, rest = split(signs, 10)
+    extended = taught(first, tmp_path, extend=True)
+    sets = [files_of(data / "colour" / name, DIGITS) for name in ("ankara", "hagrid", "webcam")]
+    shipped, kept = (
+        sum(score(model, files) for files in sets) for model in (gesture.Recognizer.load(), extended)
+    )
+    check("call and fist", score(extended, rest), 20, 0.85 * 20)
+    check(f"digits beside them (shipped: {shipped[0]})", kept, 659, shipped[0] - 0.01 * 659)
+
+
+def test_adapting_the_digits_to_one_user(data, tmp_path):
+    first, rest = split(files_of(data / "depth/kinect1", DIGITS), 3)
+    shipped = score(gesture.Recognizer.load(), rest)[0]
+    adapted = score(taught(first, tmp_path, extend=True), rest)
+    check(f"adapted digits (shipped: {shipped})", adapted, 35, max(shipped, 0.9 * 35))
+
+
+def test_thumb_up_and_down(data, tmp_path):
+    up = list(walk([data / "depth/senz3d-signs/thumb"]))
+    turned = [replace(frame, pixels=np.rot90(frame.pixels, 2).copy()) for frame in map(read_frame, up)]
+    down = [write_frame(frame, tmp_path / file.stem) for frame, file in zip(turned, up, strict=True)]
+    first, rest = split({"up": up, "down": down}, 10)
+    check("thumb up and down", score(taught(first, tmp_path / "samples"), rest), 40, 0.95 * 40)
+
+
+def test_untaught_shapes_are_unknown(data):
+    signs = files_of(data / "depth/senz3d-signs", ["fist", "horns"])
+    rows = predictions(gesture.train(data / "depth/senz3d"), signs)
+    unknown = sum(prediction.status == "unknown" for _, prediction in rows)
+    check("fist and horns unknown", (unknown, len(rows)), 60, 0.8 * 60)
