@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import typer
 
-from gesture.cli import app, classify, evaluate, train
+from gesture.cli import app, classify, evaluate, train, watch
 from gesture.cli.options import reported_errors, show_version
 
 cli = typer.Typer(
@@ -16,6 +16,7 @@ cli = typer.Typer(
 )
 cli.callback(help="Read the digits 1 to 5 from a raised hand, in depth or colour frames.")(show_version)
 cli.command()(classify.classify)
+cli.command()(watch.watch)
 cli.command()(train.train)
 cli.command()(evaluate.evaluate)
 cli.command()(app.app)

@@ -16,3 +16,4 @@ class Hand:
     outline: np.ndarray  # (n, 2) x and y of a polygon around the hand, in the frame's pixels
     angle: float  # from wrist to knuckles, in radians clockwise from up
     stages: dict[str, np.ndarray] = field(default_factory=dict)  # BGR pictures by title, when asked for
+    flipped: bool = False  # the patch is a mirror image of what the frame shows

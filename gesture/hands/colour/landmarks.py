@@ -1,5 +1,6 @@
 """Google's hand-landmark network (Zhang et al., 2020), which places 21 joints in a square."""
 
+import math
 from dataclasses import dataclass
 
 import cv2
@@ -10,6 +11,7 @@ from gesture.hands.colour.network import Network, Square, heading
 
 _SIZE = 224
 _DEPTH_UNIT = 0.4  # the network's z, in units of its x and y, is divided by this
+_METRIC_SHARE = 0.3
 _PALM_AND_FIRST_BONES = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]
 
 _network = Network(LANDMARK_NETWORK, _SIZE, cv2.BORDER_REPLICATE)
@@ -20,9 +22,8 @@ class Landmarks:
     """The wrist, then four joints for each of thumb, index, middle, ring and little."""
 
     joints: np.ndarray  # (21, 3) x, y and distance, in the frame's pixels
+    solid: np.ndarray  # (21, 3) the best guess at the shape in space, in any unit
     presence: float  # the network's belief that this is a hand
-    world: np.ndarray
-    right: float
 
     @property
     def angle(self) -> float:
@@ -34,6 +35,12 @@ class Landmarks:
         """The palm's size in pixels, whichever way it is turned and whatever the fingers do."""
         return float(np.linalg.norm(self.joints[[5, 9, 13, 17]] - self.joints[0], axis=1).mean())
 
+    @property
+    def thumb_on_left(self) -> bool:
+        """As the frame shows it, once the knuckles are turned up."""
+        thumbwards = self.joints[[2, 5], :2].mean(axis=0) - self.joints[17, :2]
+        return bool(thumbwards @ (math.cos(self.angle), math.sin(self.angle)) < 0)
+
     def square(self) -> Square:
         """Where to look for this hand again, framed as the network was trained to see it."""
         axes = Square(np.zeros(2), 1, self.angle).axes
@@ -44,9 +51,14 @@ class Landmarks:
 
 
 def read_landmarks(bgr: np.ndarray, square: Square) -> Landmarks:
-    places, presence, right, world = _network(bgr, square)
-    places = places.reshape(21, 3).astype(np.float64) / _SIZE
-    joints = np.column_stack([square.to_frame(places[:, :2]), places[:, 2] * square.side / _DEPTH_UNIT])
-    world = world.reshape(21, 3) * 1000.0
-    world[:, :2] = world[:, :2] @ square.axes
-    return Landmarks(joints, float(presence[0]), world, float(right[0]))
+    seen, presence, _, metric = _network(bgr, square)
+    seen = seen.reshape(21, 3) / (_SIZE, _SIZE, _SIZE * _DEPTH_UNIT)
+    joints = np.column_stack([square.to_frame(seen[:, :2]), seen[:, 2] * square.side])
+    # The joints as seen are the more exact, but the metric ones stay a hand's shape when it is edge-on.
+    solid = (1 - _METRIC_SHARE) * _standardised(seen) + _METRIC_SHARE * _standardised(metric.reshape(21, 3))
+    return Landmarks(joints, solid, float(presence[0]))
+
+
+def _standardised(joints: np.ndarray) -> np.ndarray:
+    centred = joints - joints.mean(axis=0)
+    return centred / max(float(np.linalg.norm(centred[:, :2])), 1e-9)

@@ -7,7 +7,7 @@ from gesture.hands.colour.download import PALM_NETWORK
 from gesture.hands.colour.network import Network, Square, heading
 
 _SIZE = 192
-_MIN_SCORE = 0.5
+_MIN_SCORE = 0.3  # low, since the landmark network has the last word
 _MAX_PALMS = 4
 # The landmark network was trained on squares this many palms wide, moved half a palm to the fingers.
 _HAND_IN_PALMS = 2.6

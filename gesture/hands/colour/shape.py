@@ -17,8 +17,14 @@ def to_hand(bgr: np.ndarray, landmarks: Landmarks, explain: bool = False) -> Han
     height, width = bgr.shape[:2]
     outline = np.clip(_outline(landmarks), 0, (width - 1, height - 1))
     x, y, box_width, box_height = cv2.boundingRect(outline.astype(np.int32))
-    stages = _stages(bgr, landmarks) if explain else {}
-    return Hand(draw_patch(landmarks.joints), (x, y, box_width, box_height), outline, landmarks.angle, stages)
+    return Hand(
+        patch=draw_patch(landmarks.solid),
+        box=(x, y, box_width, box_height),
+        outline=outline,
+        angle=landmarks.angle,
+        stages=_stages(bgr, landmarks) if explain else {},
+        flipped=landmarks.thumb_on_left,
+    )
 
 
 def _outline(landmarks: Landmarks) -> np.ndarray:

@@ -1,0 +1,53 @@
+"""Rendered skeletons as the landmark network would report them: seen from somewhere, and a little wrong."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from gesture.render.poses import Pose
+from gesture.render.skeleton import landmarks, rotation
+
+_ALONG_FINGER = np.array([0.25, 0.6, 0.85, 1.0])[:, None]  # errors grow from knuckle to tip
+
+
+def reported_joints(pose: Pose, rng: np.random.Generator) -> np.ndarray:
+    """The (21, 3) joints of a hand in `pose`, with the network's habits and errors."""
+    joints = _habits(landmarks(_relaxed(pose, rng), rng), rng)
+    return _misread(_seen(joints, rng), rng)
+
+
+def _relaxed(pose: Pose, rng: np.random.Generator) -> Pose:
+    """The network reports knuckles as less bent than they are, and fingers as nearer each other."""
+    flexion = pose.flexion * (rng.uniform(0.6, 1.05), rng.uniform(0.95, 1.15), 1)
+    return replace(pose, flexion=flexion, spread=pose.spread * rng.uniform(0.55, 1.15))
+
+
+def _habits(joints: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """The network marks the skin and not the bones: the wrist wanders, and the thumb starts further out."""
+    joints[0] += rng.normal(0, (4, 6, 4))
+    joints[1] += rng.uniform(0, 1) * np.array([10, -5, 5])
+    joints[2] += rng.uniform(0, 1) * np.array([8, -5, -5])
+    joints[2:5] += rng.normal(0, (5, 7, 4)) * _ALONG_FINGER[1:] + (0, 5, 0)
+    joints[:, 0] *= rng.normal(0.97, 0.1)
+    joints[17:, 1] -= rng.uniform(0, 9)
+    return joints
+
+
+def _seen(joints: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """From the front or the back, in perspective."""
+    yaw = rng.normal(0, 28) + 180 * (rng.random() < 0.25)
+    joints = (joints - joints[9]) @ (
+        rotation(0, np.radians(rng.normal(0, 20))) @ rotation(1, np.radians(yaw))
+    ).T
+    distance = rng.uniform(300, 900)
+    joints[:, :2] *= distance / (distance - joints[:, 2:])
+    return joints
+
+
+def _misread(joints: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Distance is only guessed from one picture, so it is flattened and errs most."""
+    doubt = rng.uniform(0.4, 1.6)
+    joints[:, 2] *= rng.uniform(0.5, 1.15)
+    joints[:, 2] += joints[:, :2] @ rng.normal(0, (0.25, 0.15))
+    joints[1:] += (rng.normal(0, (3, 4, 7), (5, 1, 3)) * _ALONG_FINGER).reshape(20, 3) * doubt
+    return joints + rng.normal(0, (1.5, 1.8, 2.5), (21, 3)) * doubt
