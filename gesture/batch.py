@@ -74,7 +74,7 @@ def _default_jobs(files: list[Path]) -> int:
 
 
 def _tasks(files: list[Path], options: ReadOptions) -> Generator[list[_Item], None, None]:
-    """Stills go out by name, a few at once. Recordings are decoded here, so that all jobs share a long one."""
+    """Stills go out by name, a few at once. Recordings are decoded here, so all jobs share a long one."""
     for are_recordings, run in groupby(files, is_recording):
         if are_recordings:
             yield from ([item] for path in run for item in _recorded(path, options))

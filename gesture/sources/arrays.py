@@ -8,26 +8,32 @@ import numpy as np
 
 from gesture.errors import InputError
 from gesture.frame import Frame, Kind, ReadOptions
-from gesture.sources.kinds import is_grey
+from gesture.sources.kinds import is_blank, is_grey, looks_like_depth, thinned
 from gesture.sources.limits import check_size
+from gesture.sources.spoiled import refuse_colour_map, refuse_ruined_depth
 
 AS_FOUND = ReadOptions()
+_DIM = 64
 
 
 def to_frame(array: np.ndarray, options: ReadOptions = AS_FOUND) -> Frame:
     """A 2-D array is depth. One with channels is BGR, unless it is depth saved as grey."""
     pixels = _checked(array)
-    if pixels.ndim == 2:
-        return _as_kind(pixels, options.kind or "depth", options)
-    return saved_frame(pixels, options)
+    return _as_kind(pixels, options.kind or ("depth" if pixels.ndim == 2 else _kind_of(pixels)), options)
 
 
-def saved_frame(array: np.ndarray, options: ReadOptions) -> Frame:
-    """The frame in a file's pixels, where even a single channel may be a photo."""
+def picture_frame(array: np.ndarray, options: ReadOptions) -> Frame:
+    """The frame in an image file's pixels, where even a single channel may be a photo."""
     pixels = _checked(array)
-    return _as_kind(
-        pixels, options.kind or ("depth" if pixels.ndim == 2 or is_grey(pixels) else "colour"), options
-    )
+    return _as_kind(pixels, options.kind or _kind_of(pixels), options)
+
+
+def matrix_frame(array: np.ndarray, options: ReadOptions) -> Frame:
+    """The frame in a saved array: like `to_frame`, with time for a check."""
+    frame = to_frame(array, options)
+    if options.kind is None and frame.kind == "depth" and frame.pixels.dtype == np.uint8:
+        refuse_ruined_depth(frame.pixels)
+    return frame
 
 
 def stream_frames(
@@ -38,9 +44,31 @@ def stream_frames(
         if isinstance(array, Frame):
             yield array
             continue
-        frame = to_frame(array, options)
-        options = replace(options, kind=frame.kind)
+        if options.kind is None and _is_too_dim_to_tell(_checked(array)):
+            frame = to_frame(array, replace(options, kind="colour"))
+        else:
+            frame = to_frame(array, options)
+            options = replace(options, kind=frame.kind)
         yield replace(frame, index=index)
+
+
+def _is_too_dim_to_tell(pixels: np.ndarray) -> bool:
+    """A webcam's first frames are often black, flat or nearly without colour."""
+    return pixels.ndim == 3 and pixels.dtype == np.uint8 and (pixels.max() < _DIM or is_blank(pixels))
+
+
+def _kind_of(pixels: np.ndarray) -> Kind:
+    """Raises InputError for depth that its saving has spoiled."""
+    if pixels.ndim == 3 and not is_grey(pixels):
+        refuse_colour_map(pixels if pixels.dtype == np.uint8 else _eight_bit(thinned(pixels, 400)))
+        return "colour"
+    if pixels.dtype != np.uint8:
+        return "depth"
+    if pixels.ndim == 3 and is_blank(pixels):
+        return "colour"
+    grey = pixels if pixels.ndim == 2 else pixels[..., 1]
+    refuse_ruined_depth(grey)
+    return "depth" if looks_like_depth(grey) or is_blank(grey) else "colour"
 
 
 def _checked(array: np.ndarray) -> np.ndarray:

@@ -11,9 +11,10 @@ import numpy as np
 from gesture.errors import InputError
 from gesture.frame import Frame, ReadOptions
 from gesture.sources import suffixes
-from gesture.sources.arrays import AS_FOUND, saved_frame
+from gesture.sources.arrays import AS_FOUND, matrix_frame, picture_frame
 from gesture.sources.binary import read_headerless, read_npy
 from gesture.sources.images import decode_image
+from gesture.sources.kinds import looks_like_depth
 from gesture.sources.limits import MAX_STILL_BYTES, MAX_TEXT_BYTES, check_bytes
 from gesture.sources.realsense import recording_frames
 from gesture.sources.text import read_storage, read_table
@@ -42,18 +43,16 @@ def read_frame(path: str | Path, options: ReadOptions = AS_FOUND) -> Frame:
     if is_recording(path):
         raise InputError("a recording holds many frames: classify or watch it instead")
     try:
-        pixels = _stored_pixels(path, size, options)
+        frame = _still(path, size, options)
     except OSError as error:
         raise _unreadable(error) from error
-    return replace(saved_frame(pixels, options), path=str(path))
+    return replace(frame, path=str(path))
 
 
 def write_frame(frame: Frame, stem: Path) -> Path:
     """Save `frame` without loss, so that it reads back the same. Returns `stem` with the suffix chosen."""
     pixels = frame.pixels
-    if frame.kind == "depth" and pixels.dtype == np.uint8:
-        pixels = pixels.astype(np.uint16)  # 16 bits are always read as depth
-    if frame.kind == "depth" and pixels.dtype != np.uint16:
+    if frame.kind == "depth" and not _survives_as_png(pixels):
         path = stem.with_name(f"{stem.name}.npy")
         np.save(path, pixels, allow_pickle=False)
     else:
@@ -62,7 +61,11 @@ def write_frame(frame: Frame, stem: Path) -> Path:
     return path
 
 
-def _stored_pixels(path: Path, size: int, options: ReadOptions) -> np.ndarray:
+def _survives_as_png(depth: np.ndarray) -> bool:
+    return depth.dtype == np.uint16 or (depth.dtype == np.uint8 and looks_like_depth(depth))
+
+
+def _still(path: Path, size: int, options: ReadOptions) -> Frame:
     suffix = path.suffix.lower()
     if suffix in suffixes.UNSUPPORTED:
         raise InputError(suffixes.UNSUPPORTED[suffix])
@@ -70,13 +73,14 @@ def _stored_pixels(path: Path, size: int, options: ReadOptions) -> np.ndarray:
         raise InputError("a zip archive: unpack it, and give the folder")
     if suffix in suffixes.TABLES | suffixes.OPENCV_STORAGE:
         check_bytes(size, MAX_TEXT_BYTES, "a frame saved as text")
-        return read_table(path, options.size) if suffix in suffixes.TABLES else read_storage(path)
+        matrix = read_table(path, options.size) if suffix in suffixes.TABLES else read_storage(path)
+        return matrix_frame(matrix, options)
     check_bytes(size, MAX_STILL_BYTES, "one frame")
     if suffix == ".npy":
-        return read_npy(path)
+        return matrix_frame(read_npy(path), options)
     if suffix in suffixes.HEADERLESS or (options.size and suffix not in suffixes.IMAGES):
-        return read_headerless(path, options.size)
-    return decode_image(path.read_bytes())
+        return picture_frame(read_headerless(path, options.size), options)
+    return picture_frame(decode_image(path.read_bytes()), options)
 
 
 def _readable_size(path: Path) -> int:

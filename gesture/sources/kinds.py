@@ -1,10 +1,72 @@
-"""Tells depth from colour."""
+"""Tells depth from photos, where both are 8 bits of grey.
 
+Depth jumps from one surface to the next within a pixel, and is smooth in between. A photo has lens blur,
+shading and texture, so its changes are gradual. Time-of-flight depth may hide its jumps in speckle, which is
+unlike a photo's grain in that it spares the near surfaces.
+"""
+
+import cv2
 import numpy as np
+
+_TINT = 3  # levels between channels that lossy coding leaves in grey
+_LEAST_CONTRAST = 16  # levels; noise in a dim picture is not stretched into edges
+_MOST_GRADUAL = 0.2  # share of edge pixels; lossless depth is near 0, and photos are near 0.45
+_MOST_GRADUAL_IF_CLIPPED = 0.29  # invalid pixels or a stretched range speak for depth, however soft
+_LEAST_SPECKLED = 0.1  # share of the frame
+_MOST_DEPTH_PIXELS = 4_000_000  # beyond any depth camera
+_WINDOW = np.ones((5, 5), np.uint8)
+
+
+def thinned(pixels: np.ndarray, side: int) -> np.ndarray:
+    """Every nth pixel, so that neither side is longer than `side`. Unlike resizing, this blurs nothing."""
+    step = -(-max(pixels.shape[:2]) // side)
+    return np.ascontiguousarray(pixels[::step, ::step])
 
 
 def is_grey(bgr: np.ndarray) -> bool:
-    sample = bgr[::4, ::4]
-    return bool(
-        np.array_equal(sample[..., 0], sample[..., 1]) and np.array_equal(sample[..., 1], sample[..., 2])
+    blue, green, red = np.moveaxis(thinned(bgr, 128), 2, 0)
+    if bgr.dtype != np.uint8:
+        return np.array_equal(blue, green, equal_nan=True) and np.array_equal(green, red, equal_nan=True)
+    tint = np.maximum(np.maximum(blue, green), red) - np.minimum(np.minimum(blue, green), red)
+    return bool(np.mean(tint > _TINT) < 0.002)
+
+
+def is_blank(pixels: np.ndarray) -> bool:
+    """Whether an 8-bit picture shows too little to tell its kind, as while a camera wakes up."""
+    smooth = cv2.medianBlur(thinned(pixels, 200), 3)
+    return int(np.ptp(smooth.reshape(smooth.shape[0] * smooth.shape[1], -1), axis=0).max()) < _LEAST_CONTRAST
+
+
+def looks_like_depth(grey: np.ndarray) -> bool:
+    if grey.size > _MOST_DEPTH_PIXELS:
+        return False
+    sample = thinned(grey, 700)
+    clipped = sample.min() == 0 or sample.max() == 255
+    return _gradual_share(sample) < (_MOST_GRADUAL_IF_CLIPPED if clipped else _MOST_GRADUAL) or is_speckled(
+        grey
     )
+
+
+def _contrast(smooth: np.ndarray) -> float:
+    counts = np.cumsum(cv2.calcHist([smooth], [0], None, [256], [0, 256]))
+    low, high = np.searchsorted(counts, [0.005 * smooth.size, 0.995 * smooth.size])
+    return float(max(high - low, _LEAST_CONTRAST))
+
+
+def _gradual_share(grey: np.ndarray) -> float:
+    """Of the pixels near an edge, the share that belongs to neither of its sides."""
+    smooth = cv2.medianBlur(grey, 5)
+    low, high = cv2.erode(smooth, _WINDOW), cv2.dilate(smooth, _WINDOW)
+    near_edge = high - low > int(0.1 * _contrast(smooth))
+    between = np.minimum(high - smooth, smooth - low) > (high - low) // 4
+    edge_pixels = np.count_nonzero(near_edge)
+    return np.count_nonzero(between & near_edge) / edge_pixels if edge_pixels else 1.0
+
+
+def is_speckled(grey: np.ndarray) -> bool:
+    """Whether part of the picture is wild noise, and part of it has none."""
+    grey = thinned(grey, 400)
+    smooth = cv2.medianBlur(grey, 3)
+    stray = cv2.absdiff(grey, smooth) > 0.15 * _contrast(smooth)
+    around = cv2.blur(stray.astype(np.float32), (9, 9))
+    return bool(np.mean(around > 0.3) > _LEAST_SPECKLED and np.mean(around < 0.02) > 0.03)

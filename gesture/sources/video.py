@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+from collections import Counter
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -12,13 +13,16 @@ from pathlib import Path
 import cv2
 
 from gesture.errors import InputError
-from gesture.frame import Frame, ReadOptions
+from gesture.frame import Frame, Kind, ReadOptions
 from gesture.sources.arrays import to_frame
+from gesture.sources.kinds import is_blank
 from gesture.sources.limits import check_size
 from gesture.sources.quiet import quiet_opencv
 
 _ASSUMED_RATE = 30.0  # frames/s, for a file that states none
 _WHOLE = 0.9  # of the stated length, which many containers only estimate
+_VOTES = 7
+_VOTE_EVERY = 5  # frames
 _WAKE_SECONDS = 2.0  # a camera may fail its first reads, or hiccup
 
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # FFmpeg would print its own complaints
@@ -26,6 +30,7 @@ os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # FFmpeg would print its 
 
 def video_frames(path: Path, options: ReadOptions) -> Generator[Frame, None, None]:
     """Every frame, timed by the file's own clock."""
+    options = replace(options, kind=options.kind or _kind_by_vote(path))
     with _opened_video(path) as capture:
         rate = capture.get(cv2.CAP_PROP_FPS)
         step = 1 / (rate if 0 < rate < 1000 else _ASSUMED_RATE)
@@ -37,13 +42,35 @@ def video_frames(path: Path, options: ReadOptions) -> Generator[Frame, None, Non
                 break
             stamp = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
             seconds = stamp if stamp > max(seconds, 0) else seconds + step
-            frame = to_frame(pixels, options)
-            options = replace(options, kind=frame.kind)
-            yield replace(frame, path=str(path), index=index, time=seconds)
+            yield replace(to_frame(pixels, options), path=str(path), index=index, time=seconds)
     if index == 0:
         raise InputError("no frame of the video can be decoded: it is damaged, or its codec is not supported")
     if index + 1 < _WHOLE * stated and seconds + step < _WHOLE * stated / rate:
         raise InputError(f"the video is cut off or damaged after {index} of its {stated:.0f} frames")
+
+
+def _kind_by_vote(path: Path) -> Kind:
+    """What most of some early frames are, so that neither a fade-in nor one odd frame decides."""
+    votes: Counter[Kind | str] = Counter()
+    with _opened_video(path) as capture:
+        for index in count():
+            if votes.total() == _VOTES or not capture.grab():
+                break
+            if (
+                index % _VOTE_EVERY == 0
+                and (pixels := capture.retrieve()[1]) is not None
+                and not is_blank(pixels)
+            ):
+                try:
+                    votes[to_frame(pixels).kind] += 1
+                except InputError as spoiled:
+                    votes[str(spoiled)] += 1
+    verdict = max(votes, key=votes.__getitem__, default="colour")
+    if verdict == "depth":
+        return "depth"
+    if verdict == "colour":
+        return "colour"
+    raise InputError(verdict)
 
 
 @contextmanager
