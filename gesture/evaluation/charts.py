@@ -1,7 +1,7 @@
 """The charts of the Evaluate page and the report. Both draw the same Altair objects."""
 
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 import altair as alt
 import numpy as np
@@ -65,17 +65,26 @@ def _lines(curves: list[Curves], which: str, x_title: str, y_title: str) -> list
             tooltip=[alt.Tooltip("gesture:N", title="Gesture"), _tip("x", x_title), _tip("y", y_title)],
         )
 
+    # Steps enclose the area that average precision measures.
+    interpolate: Literal["linear", "step-before"] = "linear" if which == "roc" else "step-before"
     coloured, layers, title = curves, [], "Gesture"
     if len(curves) > len(_PALETTE):
         ranked = sorted(curves, key=lambda each: each.average_precision)
         coloured, title = ranked[:_WEAKEST_SHOWN], "Weakest"
-        layers.append(lines(ranked[_WEAKEST_SHOWN:]).mark_line(color=_GREY, strokeWidth=1, opacity=0.4))
+        layers.append(
+            lines(ranked[_WEAKEST_SHOWN:]).mark_line(
+                color=_GREY, strokeWidth=1, opacity=0.4, interpolate=interpolate
+            )
+        )
     colour = (
         alt.Color("gesture:N", title=title)
         .scale(domain=[each.label for each in coloured], range=_PALETTE)
         .legend(orient="right", labelLimit=70, symbolStrokeWidth=3, offset=10)
     )
-    return [*layers, lines(coloured).mark_line(strokeWidth=2, opacity=0.9).encode(color=colour)]
+    return [
+        *layers,
+        lines(coloured).mark_line(strokeWidth=2, opacity=0.9, interpolate=interpolate).encode(color=colour),
+    ]
 
 
 def _reliability(bins: list[ReliabilityBin]) -> alt.LayerChart | alt.FacetChart:

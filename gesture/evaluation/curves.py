@@ -53,10 +53,12 @@ def curves_of(label: str, answers: Sequence[Answer]) -> Curves | None:
         return None
     scores = np.array([answer.prediction.probabilities.get(label, 0.0) for answer in answers])
     roc, precision = metrics.roc_curve(is_label, scores), metrics.precision_recall_curve(is_label, scores)
+    # The curve starts at the first hit: before it, precision says nothing.
+    steps = np.column_stack([precision.recall, precision.precision])[precision.recall > 0]
     return Curves(
         label,
         np.column_stack([roc.false_positive_rate, roc.true_positive_rate]),
-        np.column_stack([precision.recall, precision.precision]),
+        np.vstack([[0, steps[0, 1]], steps]),
         metrics.roc_auc(is_label, scores),
         metrics.equal_error_rate(is_label, scores),
         metrics.average_precision(is_label, scores),

@@ -3,6 +3,7 @@
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 
 from gesture.batch import examine_files
@@ -20,14 +21,17 @@ class Entry:
 
 
 def labelled_entries(dirs: Sequence[Path]) -> list[Entry]:
-    """Names start at the label, or at the folder's own name if there are several folders."""
+    """Names start where the folders' paths part: at the label, if there is one folder."""
+    files = labelled_files(dirs)
+    parts = {folder: folder.resolve().parts for folder in dirs}
+    shared = len(list(takewhile(lambda level: len(set(level)) == 1, zip(*parts.values(), strict=False))))
     return [
         Entry(
             file.path,
-            file.path.relative_to(file.root.parent if len(dirs) > 1 else file.root).as_posix(),
+            Path(*parts[file.root][shared:], file.path.relative_to(file.root)).as_posix(),
             file.label,
         )
-        for file in labelled_files(dirs)
+        for file in files
     ]
 
 

@@ -75,12 +75,12 @@ def matrix_of_answers(gestures: list[str], answers: Sequence[Answer]) -> Matrix:
 def matrix_of_counts(
     labels: Sequence[str], counts: Sequence[Sequence[int]], columns: Sequence[str]
 ) -> Matrix:
-    """A column that is `other`, or no label at all, is a way of giving no answer."""
+    """Rows are `labels`. The column `other` holds the frames that got no gesture."""
 
     def tone(label: str, column: str) -> Tone:
         if column == label:
             return "right"
-        return "wrong" if column in labels and column != OTHER else "declined"
+        return "declined" if column in (OTHER, *STATUS_TITLES.values()) else "wrong"
 
     rows = [
         Row(

@@ -1,7 +1,8 @@
 """The wording and number formats that the terminal, the page and the report share."""
 
 EXPLANATIONS = {
-    "matrix": "Rows are the truth and columns are the model's answers.",
+    "matrix": "Rows are the truth, columns the answers. Blue is right, red wrong, amber no answer.",
+    "interval": "The interval takes frames as independent. For frames of one recording, it is too narrow.",
     "classes": (
         "Precision: how often this answer is right. Recall: how much of this gesture is found. "
         "AUC, EER (equal error rate) and AP (average precision) rank the frames by its probability."

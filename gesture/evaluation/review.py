@@ -16,7 +16,8 @@ from gesture.pictures import frame_picture, stage_pictures
 from gesture.sources import read_frames
 
 _THUMBNAIL_SIDE = 256
-_STAGE_SIDE = 360
+_STAGE_SIDE = 320
+_SURROUNDINGS = 1.7  # the height of a thumbnail, in hands
 
 
 def frames_of(answers: Iterable[Answer], options: ReadOptions) -> Iterator[tuple[Answer, Frame]]:
@@ -34,13 +35,18 @@ def frames_of(answers: Iterable[Answer], options: ReadOptions) -> Iterator[tuple
 
 
 def thumbnail(answer: Answer, frame: Frame) -> str:
-    """The frame with a box around its hand, as a data URL."""
-    whole = frame_picture(frame)
-    picture = _fitted(whole, _THUMBNAIL_SIDE)
-    if answer.prediction.box is not None:
-        box = np.rint(np.array(answer.prediction.box) * len(picture) / len(whole)).astype(int).tolist()
-        cv2.rectangle(picture, box, (0, 0, 0), 4)
-        cv2.rectangle(picture, box, (255, 255, 255), 2)
+    """The hand in a box with some of its surroundings, or the whole frame, as a data URL."""
+    picture, box = frame_picture(frame), answer.prediction.box
+    if box is None:
+        return _data_url(_fitted(picture, _THUMBNAIL_SIDE))
+    corner, size, whole = np.array(box[:2]), np.array(box[2:]), np.array(picture.shape[1::-1])
+    reach = max(_SURROUNDINGS * size.max(), whole.min() / 4)
+    window = np.minimum(np.ceil(reach * np.array([4 / 3, 1])), whole).astype(int)
+    left, top = origin = np.clip(corner + (size - window) // 2, 0, whole - window)
+    picture = _fitted(picture[top : top + window[1], left : left + window[0]], _THUMBNAIL_SIDE)
+    outline = np.rint(np.r_[corner - origin, size] * _THUMBNAIL_SIDE / window.max()).astype(int).tolist()
+    cv2.rectangle(picture, outline, (0, 0, 0), 3)
+    cv2.rectangle(picture, outline, (255, 255, 255), 1)
     return _data_url(picture)
 
 

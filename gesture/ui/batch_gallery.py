@@ -10,7 +10,7 @@ from gesture.evaluation.answers import Answer
 from gesture.evaluation.markup import part
 from gesture.evaluation.review import frames_of, thumbnail
 from gesture.frame import Frame
-from gesture.prediction import OTHER
+from gesture.prediction import NONE, OTHER
 from gesture.ui import session
 from gesture.ui.batch_run import Run
 from gesture.ui.evaluate_parts import show_choices
@@ -60,27 +60,26 @@ def _show_frame(run: Run, answer: Answer, correctable: bool) -> None:
 
 def _correct(run: Run, answer: Answer, frame: Frame) -> None:
     workspace = session.workspace()
-    if answer not in run.corrections:
-        labels = sorted({*answer.prediction.probabilities, *workspace.labels()} - {OTHER})
-        form = st.empty()
-        with form.container(horizontal=True, vertical_alignment="bottom"):
-            label = st.selectbox(
-                "Wrong? Say what it shows, or type a new gesture",
-                [*labels, OTHER],
-                index=None,
-                accept_new_options=True,
-                placeholder=f"A gesture, or {OTHER} for a hand that shows none",
-                key=f"correction-{id(answer)}",
-                width=420,
-            )
-            added = st.button("Add to samples", type="primary", disabled=label is None)
-        if not added or label is None:
-            return
-        run.corrections[answer] = workspace.add_correction(label, frame)
-        form.empty()
-    saved = run.corrections[answer]
-    st.success(
-        f"Added to the samples of **{plain(saved.relative_to(workspace.samples).parts[0])}** in "
-        f"{plain(workspace.samples)}. Train on the Teach page to use it.",
-        icon=":material/check:",
-    )
+    saved = run.corrections.get(answer)
+    if saved is not None and saved.exists():
+        label = saved.relative_to(workspace.samples).parts[0]
+        with st.container(horizontal=True, vertical_alignment="center"):
+            message = f"Added to the samples of **{plain(label)}**. Train on the Teach page to use it."
+            st.success(message, icon=":material/check:")
+            if st.button("Undo", icon=":material/undo:"):
+                workspace.delete(saved)
+                st.rerun(scope="fragment")
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        truth = st.selectbox(
+            "Wrong? Say what it shows, or type a new gesture",
+            [*sorted({*answer.prediction.probabilities, *workspace.labels()} - {OTHER, NONE}), OTHER],
+            index=None,
+            accept_new_options=True,
+            placeholder=f"A gesture, or {OTHER} for a hand that shows none",
+            key=f"correction-{id(answer)}",
+            width=420,
+        )
+        if st.button("Add to samples", type="primary", disabled=truth is None) and truth is not None:
+            run.corrections[answer] = workspace.add_correction(truth, frame)
+            st.rerun(scope="fragment")

@@ -141,6 +141,7 @@ def _store(upload: UploadedFile, root: Path) -> None:
     if path.suffix.lower() == ".zip":
         path.mkdir()
         extract_zip(upload, path)
-        check_bytes(sum(file.stat().st_size for file in root.rglob("*")), MAX_ZIP_BYTES, "unpacked uploads")
+        unpacked = sum(file.stat().st_size for file in root.rglob("*") if file.is_file())
+        check_bytes(unpacked, MAX_ZIP_BYTES, "unpacked uploads")
     else:
         path.write_bytes(upload.getbuffer())

@@ -75,9 +75,15 @@ def _csv(run: Run) -> bytes:
 
 
 def _show_frames(run: Run) -> None:
-    found = sorted({answer.prediction.label for answer in run.answers if answer.prediction.label is not None})
+    found = Counter(answer.said for answer in run.answers if answer.prediction.status == "ok")
     by_label, by_status, by_confidence, by_order = st.columns(4, gap="medium")
-    labels = by_label.multiselect("Label", found, placeholder="Any", key=f"labels-{run.id}")
+    labels = by_label.multiselect(
+        "Label",
+        sorted(found),
+        format_func=lambda label: f"{label} ({found[label]:,})",
+        placeholder="Any",
+        key=f"labels-{run.id}",
+    )
     statuses = by_status.multiselect(
         "Status",
         list(_STATUSES),

@@ -8,12 +8,14 @@ from pathlib import Path
 
 import streamlit as st
 
+from gesture.errors import GestureError
 from gesture.evaluation.answers import Answer
 from gesture.evaluation.entries import Entry, examine_entries
 from gesture.frame import ReadOptions
 from gesture.recognizer import Recognizer
 from gesture.ui import session
 from gesture.ui.batch_inputs import Selection
+from gesture.ui.widgets import show_error
 
 _SECONDS_BETWEEN_UPDATES = 0.2
 
@@ -49,17 +51,22 @@ class Run:
     def advance(self, seconds: float) -> None:
         until = time.monotonic() + seconds
         with self._lock:
-            for answer in self._pending:
-                self.files_reached += not self.answers or self.answers[-1].name != answer.name
-                self.answers.append(answer)
-                if time.monotonic() >= until:
-                    return
+            try:
+                for answer in self._pending:
+                    self.files_reached += not self.answers or self.answers[-1].name != answer.name
+                    self.answers.append(answer)
+                    if time.monotonic() >= until:
+                        return
+            except Exception:
+                self.stopped = self.finished = True  # a broken run must not pass for a whole one
+                raise
             self.finished = True
 
     def stop(self) -> None:
         with self._lock:
             self._pending.close()
-            self.stopped, self.finished = not self.finished, True
+            if not self.finished:
+                self.stopped = self.finished = True
 
 
 def completed_run(
@@ -85,10 +92,8 @@ def completed_run(
                 text = f"{run.files_reached:,} of {run.files:,} files, {len(run.answers):,} frames"
                 bar.progress(min(run.files_reached / run.files, 1.0), text)
                 run.advance(_SECONDS_BETWEEN_UPDATES)
-        except Exception:
-            # A broken run must not pass for a whole one. Streamlit's own interruptions are no Exception.
-            del st.session_state[slot]
-            raise
+        except GestureError as error:
+            show_error(error)
         progress.empty()
     if run.stopped:
         st.warning(

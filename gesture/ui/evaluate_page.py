@@ -109,32 +109,39 @@ def _show_evaluation(run: Run, evaluation: Evaluation) -> None:
         _show_tables(scores, key)
 
 
+@st.fragment
 def _show_confusions(run: Run, scores: Scores, key: str) -> None:
     """The matrix, and beside it the frames of the chosen cell."""
-    slot = f"cell-{key}"
-    chosen = scores.matrix.cell(st.session_state.get(slot))
+    slot, matrix = f"cell-{key}", scores.matrix
+    chosen = matrix.cell(st.session_state.get(slot))
 
     def choose(name: str | None) -> None:
         st.session_state[slot] = None if name == st.session_state.get(slot) else name
 
-    left, right = (st.container(), st.container()) if scores.matrix.dense else st.columns([5, 6], gap="large")
+    is_wide = len(matrix.gestures) > 16
+    left, right = st.columns([7, 3] if is_wide else [1, 1], gap="medium")
     with left:
-        _heading("Confusion matrix", f"{EXPLANATIONS['matrix']} Choose a cell to see its frames.")
-        html = part("matrix", scores.matrix, buttons=True, chosen=chosen and chosen.name)
-        show_choices(html, f"matrix-{key}", choose)
+        _heading("Confusion matrix", EXPLANATIONS["matrix"])
+        show_choices(
+            part("matrix", matrix, buttons=True, chosen=chosen and chosen.name), f"matrix-{key}", choose
+        )
     with right:
         answers = chosen.answers if chosen else scores.mistakes
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            title = f"{plain(answers[0].truth)} read as {plain(answers[0].said)}" if chosen else "Mistakes"
-            st.subheader(title, anchor=False)
-            if chosen:
-                st.button("Show all mistakes", on_click=choose, args=(None,), type="tertiary")
-        if answers:
-            st.caption(f"{count(len(answers), 'frame')}. Choose one to see its stages.")
-            page_size = 14 if scores.matrix.dense else 8
-            show_gallery(run, answers, f"{key}-{chosen.name if chosen else 'mistakes'}", page_size)
-        else:
-            st.caption("There are none.")
+        title = f"{plain(answers[0].truth)} read as {plain(answers[0].said)}" if chosen else "Mistakes"
+        hint = "Choose one to see its stages." if chosen else "Choose one, or a cell of the matrix."
+        if not answers:
+            _heading(title, "There are none. Choose a cell of the matrix to see its frames.")
+            return
+        _heading(title, f"{count(len(answers), 'frame')}. {hint}")
+        show_gallery(run, answers, f"{key}-{chosen.name if chosen else 'mistakes'}", 8)
+        if chosen:
+            st.button(
+                "Back to the mistakes",
+                on_click=choose,
+                args=(None,),
+                type="tertiary",
+                icon=":material/arrow_back:",
+            )
 
 
 def _show_charts(scores: Scores) -> None:

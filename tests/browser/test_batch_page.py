@@ -1,0 +1,136 @@
+import csv
+import os
+import re
+import shutil
+
+import numpy as np
+import pytest
+from evaluation.sets import MARKUP, sure_samples, write_flawed_set
+from playwright.sync_api import expect
+
+from gesture.sources import read_frame, walk
+
+
+@pytest.fixture(scope="module")
+def flawed(tmp_path_factory):
+    return write_flawed_set(tmp_path_factory.mktemp("sets") / "flawed")
+
+
+def upload(page, files):
+    """`files` holds each file's content by its name."""
+    page.goto("/batch")
+    payloads = [{"name": name, "mimeType": "image/png", "buffer": content} for name, content in files.items()]
+    page.locator("input[type=file]").set_input_files(payloads)
+
+
+def classify_path(page, path):
+    page.goto("/batch")
+    page.get_by_role("radio", name="Local path").click()
+    field = page.get_by_role("textbox", name="Path on this machine")
+    field.fill(str(path))
+    field.press("Enter")
+
+
+def frames(page):
+    return page.locator(".card .name")
+
+
+def pick(page, field, option):
+    page.get_by_role("combobox", name=field).click()
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def test_uploads_get_cards_and_a_csv_under_their_own_names(page):
+    three, five = (sure_samples(label)[0].read_bytes() for label in "35")
+    upload(page, {"=1+1.png": three, f"{MARKUP}.png": five, "cut.png": five[:200], "notes.pdf": b"%PDF"})
+    expect(frames(page)).to_have_text([f"{MARKUP}.png", "=1+1.png", "cut.png"])
+    expect(page.locator(".card .chip")).to_have_text(["5", "3", "error"])
+    expect(page.get_by_text("Passed over 1 file")).to_contain_text("notes.pdf")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download the CSV").click()
+    rows = list(csv.DictReader(download.value.path().read_text(encoding="utf-8-sig").splitlines()))
+    assert [(row["path"], row["status"], row["label"]) for row in rows] == [
+        (f"{MARKUP}.png", "ok", "5"),
+        ("'=1+1.png", "ok", "3"),
+        ("cut.png", "error", ""),
+    ]
+
+
+def test_an_uploaded_folder_is_filtered_by_label_status_and_confidence(page, flawed):
+    page.goto("/batch")
+    page.get_by_role("radio", name="Folder").click()
+    page.locator("input[webkitdirectory]").set_input_files(flawed)
+    expect(frames(page)).to_have_count(9)
+    page.get_by_role("slider").first.press("ArrowRight")
+    expect(frames(page)).to_have_count(7)  # those that have a confidence
+    pick(page, "Label", "5 (2)")
+    expect(frames(page)).to_have_text(["flawed/2/=five & 五.png", "flawed/2/really five.png"])
+    page.keyboard.press("Escape")
+    pick(page, "Status", "no hand")
+    expect(page.get_by_text("No frame passes these filters")).to_be_visible()
+
+
+def test_a_zip_is_unpacked_and_its_results_outlive_a_visit_to_another_page(page, flawed, tmp_path):
+    page.goto("/batch")
+    page.locator("input[type=file]").set_input_files(shutil.make_archive(tmp_path / "set", "zip", flawed))
+    expect(frames(page).first).to_have_text("set.zip/1/a.png")
+    page.get_by_role("link", name="Evaluate").click()
+    expect(page.get_by_role("table", name="Confusion matrix")).to_be_visible()
+    page.get_by_role("link", name="Batch").click()
+    expect(frames(page).first).to_have_text("set.zip/1/a.png")
+    expect(frames(page)).to_have_count(9)
+
+
+def test_a_local_folder_is_paged_and_can_be_run_again(page, tmp_path):
+    for number in range(30):
+        shutil.copy(sure_samples("2")[0], tmp_path / f"{number:02}.png")
+    classify_path(page, f'"{tmp_path}"')
+    expect(frames(page)).to_have_count(24)
+    page.get_by_role("button", name="Next page").click()
+    expect(frames(page)).to_have_text([f"{number}.png" for number in range(24, 30)])
+    (tmp_path / "00.png").unlink()
+    page.get_by_role("button", name="Run again").click()
+    expect(frames(page).first).to_have_text("01.png")
+
+
+def test_a_long_run_shows_progress_and_can_be_stopped(page, tmp_path):
+    shutil.copy(sure_samples("2")[0], first := tmp_path / "first.png")
+    for number in range(1, 20_000):
+        os.link(first, tmp_path / f"{number}.png")
+    classify_path(page, tmp_path)
+    expect(page.get_by_text(re.compile(r"^[1-9][\d,]* of 20,000 files"))).to_be_visible()
+    page.get_by_test_id("stMain").get_by_role("button", name="Stop").click()
+    expect(page.get_by_role("alert")).to_contain_text("Stopped after")
+    expect(page.locator(".card .chip").first).to_have_text("2")
+
+
+def test_a_correction_adds_the_original_frame_to_the_samples(page, app):
+    sample = sure_samples("4")[0]
+    upload(page, {"wrong.png": sample.read_bytes()})
+    page.get_by_role("button", name="wrong.png").filter(has=page.locator(".chip")).click()
+    dialog = page.get_by_role("dialog")
+    expect(dialog.get_by_role("img", name="HOG")).to_be_visible()
+
+    def correct_to(label):
+        field = dialog.get_by_role("combobox")
+        field.click()
+        field.fill(label)
+        page.get_by_role("option", name=label).click()
+        dialog.get_by_role("button", name="Add to samples").click()
+
+    correct_to("爪")
+    expect(dialog).to_contain_text("Added to the samples of 爪")
+    [saved] = walk([app.workspace / "samples" / "爪"])
+    assert np.array_equal(read_frame(saved).pixels, read_frame(sample).pixels)
+    dialog.get_by_role("button", name="Undo").click()
+    expect(dialog.get_by_role("combobox")).to_be_visible()
+    assert not saved.exists()
+
+    correct_to("../x")
+    expect(dialog.get_by_role("alert")).to_contain_text("can't contain '/'")
+    assert not (app.workspace / "x").exists()
+
+
+def test_a_path_that_does_not_exist_gets_a_message(page, tmp_path):
+    classify_path(page, tmp_path / "*missing*")
+    expect(page.get_by_role("alert")).to_contain_text("*missing*: no such file or folder")

@@ -1,0 +1,117 @@
+import shutil
+
+import pytest
+from evaluation.sets import MARKUP, sure_samples, write_flawed_set
+from playwright.sync_api import expect
+
+from gesture import Recognizer
+from gesture.evaluation import evaluate
+
+
+@pytest.fixture(scope="module")
+def flawed(tmp_path_factory):
+    return write_flawed_set(tmp_path_factory.mktemp("sets") / "flawed")
+
+
+def read_matrix(page):
+    """The titles of the columns, and the counts by row."""
+    table = page.get_by_role("table", name="Confusion matrix")
+    expect(table).to_be_visible()
+    header, *rows = table.evaluate("t => [...t.rows].map(r => [...r.cells].map(c => c.textContent))")
+    return header[1:], {row[0]: list(map(int, row[1:])) for row in rows if row[1:]}
+
+
+def evaluate_folder(page, folder):
+    page.goto("/evaluate")
+    page.get_by_role("radio", name="Local path").click()
+    field = page.get_by_role("textbox", name="Path on this machine")
+    field.fill(str(folder))
+    field.press("Enter")
+
+
+def accuracy(page):
+    return page.get_by_role("group", name="Accuracy")
+
+
+def frames(page):
+    return page.locator(".card .name")
+
+
+def test_it_opens_on_the_samples_computed_and_marked_as_rendered(page):
+    expected = evaluate(Recognizer.load()).record()
+    page.goto("/evaluate")
+    expect(accuracy(page)).to_contain_text(f"{expected['correct']} of 150 right")
+    expect(accuracy(page)).to_contain_text("rendered frames")
+    columns, rows = read_matrix(page)
+    assert columns == [*"12345", "unknown", "no hand"]
+    assert rows == {label: row[:-1] for label, row in zip("12345", expected["confusion"], strict=True)}
+    expect(page.get_by_test_id("stVegaLiteChart").locator("svg.marks, canvas")).to_have_count(3)
+    expect(page.get_by_role("table", name="Figures for each gesture").get_by_role("row")).to_have_count(7)
+    expect(page.get_by_role("table", name="Confidence thresholds")).to_contain_text("0.50 default")
+
+
+def test_choosing_a_cell_shows_its_frames_and_a_frame_its_stages(page, flawed):
+    evaluate_folder(page, flawed)
+    expect(accuracy(page).filter(has_text="3 of 7 right")).to_be_visible()
+    expect(page.get_by_text("The model doesn't know 1 label")).to_contain_text("拳头 & co")
+    expect(frames(page)).to_have_count(6)
+
+    cell = page.get_by_role("button", name="2 read as 5: 2 frames")
+    cell.click()
+    expect(frames(page)).to_have_text(["2/=five & 五.png", "2/really five.png"])
+    expect(cell).to_have_attribute("aria-pressed", "true")
+    page.get_by_role("button", name="1 read as 1: 2 frames").press("Enter")
+    expect(frames(page)).to_have_text(["1/a.png", "1/take/b.png"])
+    page.get_by_role("button", name="Back to the mistakes").click()
+    expect(frames(page)).to_have_count(6)
+
+    page.get_by_role("button", name="other/really one.png").click()
+    expect(page.get_by_role("dialog")).to_contain_text("other/really one.png, labelled other")
+    expect(page.get_by_role("dialog").get_by_role("img", name="HOG")).to_be_visible()
+
+
+def test_a_zip_is_evaluated_and_its_report_opens_with_no_network(page, flawed, tmp_path):
+    archive = shutil.make_archive(tmp_path / "set", "zip", flawed.parent, flawed.name)
+    page.goto("/evaluate")
+    page.get_by_role("radio", name="Zip").click()
+    page.locator("input[type=file]").set_input_files(archive)
+    expect(accuracy(page).filter(has_text="3 of 7 right")).to_be_visible()
+    expect(accuracy(page)).to_have_count(1)
+    on_the_page = read_matrix(page)
+    assert on_the_page[1]["1"] == [2, 0, 0, 0, 0, 0, 1, 1]
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download the report").click()
+    report = tmp_path / "report.html"
+    download.value.save_as(report)
+
+    opened, requests = page.context.new_page(), []
+    opened.on("request", lambda request: requests.append(request.url))
+    opened.goto(report.as_uri())
+    assert read_matrix(opened) == on_the_page
+    opened.get_by_title("2 read as 5: 2 frames").click()
+    expect(opened.locator("h4:target")).to_have_text("2 → 5 2 frames")
+    assert opened.evaluate("document.images.length > 0 && [...document.images].every(i => i.naturalWidth)")
+    assert [url for url in requests if not url.startswith("data:")] == [report.as_uri()]
+
+
+def test_depth_and_colour_are_shown_apart(page, tmp_path, data, hand_networks):
+    (tmp_path / "5").mkdir()
+    for file in [*sure_samples("5"), *sorted((data / "colour" / "ankara" / "5").iterdir())[:2]]:
+        shutil.copy(file, tmp_path / "5")
+    evaluate_folder(page, tmp_path)
+    expect(accuracy(page).filter(has_text="3 of 3 right")).to_be_visible()
+    page.get_by_role("radio", name="Colour frames").click()
+    expect(accuracy(page).filter(has_text="of 2 right")).to_be_visible()
+
+
+def test_labels_stay_text_and_a_folder_with_none_gets_a_message(page, tmp_path):
+    label = f"{MARKUP} **b** :smile:"
+    (tmp_path / label).mkdir()
+    shutil.copy(sure_samples("1")[0], tmp_path / label)
+    evaluate_folder(page, tmp_path)
+    page.get_by_role("button", name=f"{label} read as 1: 1 frame").click()
+    expect(page.get_by_role("heading", name=f"{label} read as 1")).to_be_visible()
+    expect(page.locator("img[src=x]")).to_have_count(0)
+
+    evaluate_folder(page, tmp_path / label)
+    expect(page.get_by_role("alert")).to_contain_text("no labelled frames")

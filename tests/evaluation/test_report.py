@@ -1,0 +1,107 @@
+import re
+from dataclasses import replace
+from html.parser import HTMLParser
+
+import pytest
+from evaluation.sets import MARKUP, answer, evaluated, write_flawed_set
+
+from gesture import Recognizer
+from gesture.evaluation import evaluate, report
+from gesture.evaluation.report import html_report
+from gesture.evaluation.text import text_report
+
+
+class Parsed(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.attributes, self.text = [], [], ""
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append(tag)
+        self.attributes += attributes
+
+    def handle_data(self, data):
+        self.text += data
+
+    def values(self, name):
+        return [value for key, value in self.attributes if key == name]
+
+
+@pytest.fixture(scope="module")
+def flawed(tmp_path_factory):
+    return evaluate(Recognizer.load(), [write_flawed_set(tmp_path_factory.mktemp("set"))])
+
+
+def test_the_report_holds_figures_charts_and_stages(flawed):
+    page = Parsed(html_report(flawed, None))
+    assert "3 of 7 right · 95% interval 15.8% to 75.0%" in page.text
+    assert page.tags.count("svg") == 3
+    assert page.text.count("HOG") == 4  # the mistakes that show a hand
+    assert all(name in page.text for name in ("2/=five & 五.png", "1/cut.png", "1/wall.png", "拳头 & co"))
+    assert "rendered" not in page.text
+
+
+def test_the_report_needs_no_other_file_and_its_links_lead_somewhere(flawed):
+    html = html_report(flawed, None)
+    page = Parsed(html)
+    assert not {"script", "link", "iframe"} & set(page.tags)
+    assert not re.search(r"@import|url\((?!#)", html)
+    assert all(source.startswith("data:image/jpeg;") for source in page.values("src"))
+    assert len(set(page.values("href"))) == 5
+    assert set(page.values("href")) <= {f"#{name}" for name in page.values("id")}
+
+
+def test_cells_take_turns_at_the_pictures_and_the_rest_is_listed(flawed, monkeypatch):
+    monkeypatch.setattr(report, "MOST_PICTURED", 4)
+    page = Parsed(html_report(flawed, None))
+    assert page.tags.count("article") == 4
+    assert "1 more frame" in page.text
+    assert all(mistake.name in page.text for mistake in flawed.overall.mistakes)
+
+
+def test_a_file_that_has_gone_is_still_listed(tmp_path):
+    evaluation = evaluate(Recognizer.load(), [write_flawed_set(tmp_path)])
+    (tmp_path / "other" / "really one.png").unlink()
+    assert "other/really one.png" in Parsed(html_report(evaluation, None)).text
+
+
+@pytest.mark.parametrize(
+    "text", [MARKUP, '"><b>', "</style></title></svg><b>", "{{ 7 * 7 }}", "a'\\\"b", "constructor"]
+)
+def test_the_users_text_stays_text(text):
+    answers = [
+        answer(text, {text: 0.9, "b": 0.1}, name=text),
+        answer("b", {text: 0.9, "b": 0.1}, name=text),
+        answer(text + "?", "no_hand", name=text),
+    ]
+    page = Parsed(html_report(replace(evaluated(answers, depth=[text, "b"]), source=text), text))
+    plain = [answer(truth, {"a": 0.9, "b": 0.1}) for truth in "ab"] + [answer("c", "no_hand")]
+    expected = Parsed(html_report(evaluated(plain, depth="ab"), None))
+    assert sorted(page.tags) == sorted(expected.tags)
+    assert not page.values("onerror")
+    assert page.text.count(text) >= 10
+
+
+def test_a_name_that_is_no_unicode_does_not_stop_the_report():
+    evaluation = evaluated([answer("a", "no_hand", name="caf\udce9.png")], depth="ab")
+    assert b"caf?.png" in html_report(evaluation, None).encode()
+
+
+def test_depth_and_colour_get_a_section_each_and_unreadable_files_a_list():
+    answers = [answer("a", {"a": 0.9, "b": 0.1}, kind) for kind in ("depth", "colour")]
+    evaluation = evaluated([*answers, answer("a", "error", None, "cut.png")], depth="ab", colour="ab")
+    for text in (Parsed(html_report(evaluation, None)).text, text_report(evaluation)):
+        assert text.index("Depth frames") < text.index("Colour frames")
+        assert "Together, 2 of 3 are right" in text
+    assert "cut.png" in Parsed(html_report(evaluation, None)).text
+
+
+def test_the_terminal_table_lines_up_wide_letters_and_shows_control_codes():
+    answers = [answer("拳头", {"拳头": 0.9, "b": 0.1}), answer("\x1b[2J", "no_hand")]
+    assert text_report(evaluated(answers, depth=["b", "拳头"])).split("\n\n")[1].splitlines() == [
+        "truth \\ answer  b  拳头  unknown  no hand",
+        "拳头            .     1        .        .",
+        "not counted in the accuracy:",
+        "\\x1b[2J         .     .        .        1",
+    ]
