@@ -21,10 +21,11 @@ MAX_MESSAGE_BYTES = 2**20
 async def frame_route(socket: WebSocket) -> None:
     """Foreign origins never get here: see guard.py."""
     tab = find_tab(socket.query_params.get("token", ""))
-    if tab is None:
-        await socket.close(status.WS_1008_POLICY_VIOLATION)
-        return
     await socket.accept()
+    if tab is None:
+        with suppress(WebSocketDisconnect):
+            await socket.close(status.WS_1008_POLICY_VIOLATION)
+        return
     with suppress(WebSocketDisconnect), closing(Connection(tab)) as connection:
         try:
             source = socket.query_params.get("source")

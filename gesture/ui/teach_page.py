@@ -41,8 +41,6 @@ def page() -> None:
 
 
 def _add_samples() -> None:
-    # Only the hand matters here, and the shipped model takes every kind of frame.
-    tab = viewer(session.shipped_recognizer(), teaching=True)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input(
             "Gesture name",
@@ -52,6 +50,8 @@ def _add_samples() -> None:
         )
         record = st.button("Record a take", type="primary", icon=":material/radio_button_checked:")
     messages = st.container()
+    # Only the hand matters here, and the shipped model takes every kind of frame.
+    tab = viewer(session.shipped_recognizer(), teaching=True)
     with st.expander("Or upload files", icon=":material/upload:"):
         # A new key empties the uploader once its files are stored.
         uploads = st.file_uploader(

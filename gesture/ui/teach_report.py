@@ -39,6 +39,12 @@ def _show_figures(report: HeadReport, kind: str) -> None:
         if report.grid_accuracy:
             with st.card("C × gamma", caption="Validation accuracy in percent; the chosen pair is framed"):
                 st.altair_chart(search_map(report))
+        else:
+            with st.card("C × gamma", caption="Not searched"):
+                st.markdown(f"C = {report.C:.3g}, gamma = {report.gamma:.3g}")
+                st.caption(
+                    "A model that extends another keeps its values. Train only your gestures for a map."
+                )
         if report.curve_frames:
             with st.card("Learning curve", caption="While the held-out line rises, more samples help"):
                 st.altair_chart(learning_curve(report))

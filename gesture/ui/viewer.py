@@ -67,6 +67,6 @@ def viewer(recognizer: Recognizer, *, teaching: bool = False) -> Tab:
             "compact": teaching,
             "labels": sorted({label for head in recognizer.heads.values() for label in head.labels}),
         },
-        on_recorded_change=lambda: None,
+        on_rerun_change=lambda: None,
     )
     return tab

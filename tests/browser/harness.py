@@ -31,24 +31,29 @@ class RunningApp:
 
 
 @contextmanager
-def running_app(workspace, *, port=0, command=None, env=None):
-    """`gesture app`, or `command`, on a free port."""
+def running_app(workspace, *, port=0, command=None, env=None, cwd=ROOT):
+    """`gesture app` on a free port, or another module with its arguments."""
     command = command or ["gesture", "app", "--workspace", str(workspace), "--port", str(port)]
     env = os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"} | (env or {})
     log = workspace.with_suffix(".log")
     with log.open("w") as output:
         process = subprocess.Popen(
-            [sys.executable, "-m", *command], cwd=ROOT, env=env, stdout=output, stderr=output
+            [sys.executable, "-m", *command], cwd=cwd, env=env, stdout=output, stderr=output
         )
     try:
-        deadline = time.monotonic() + PATIENCE_MS / 1000
-        while not (announced := re.search(r"The app is at (\S+) ", log.read_text())):
-            assert process.poll() is None and time.monotonic() < deadline, log.read_text()
-            time.sleep(0.05)
-        yield RunningApp(announced[1], workspace, log, process)
+        url = wait_for_line(process, log, r"The app is at (\S+) ")[1]
+        yield RunningApp(url, workspace, log, process)
     finally:
         process.kill()
         process.wait()
+
+
+def wait_for_line(process, log, pattern):
+    deadline = time.monotonic() + PATIENCE_MS / 1000
+    while not (found := re.search(pattern, log.read_text())):
+        assert process.poll() is None and time.monotonic() < deadline, log.read_text()
+        time.sleep(0.05)
+    return found
 
 
 def launch_chromium(playwright, executable, clip):
@@ -57,17 +62,18 @@ def launch_chromium(playwright, executable, clip):
         "--use-fake-device-for-media-stream",
         f"--use-file-for-fake-video-capture={clip}",
         "--deny-permission-prompts",
+        "--host-resolver-rules=MAP app.test 127.0.0.1",  # a name that browsers don't trust with a camera
     ]
-    write_clip(clip, [np.zeros((8, 8, 3), np.uint8)], 0.1)
+    write_clip(clip, [], 0.1)
     return playwright.chromium.launch(executable_path=executable, args=flags)
 
 
 def write_clip(path, images, seconds_each, rate=15):
-    """A Y4M video of BGR `images`, each letterboxed to the camera's size."""
+    """A Y4M video of BGR `images`, each letterboxed to the camera's size. With none, it is black."""
     unfinished = path.with_suffix(".part")
     with unfinished.open("wb") as clip:
         clip.write("YUV4MPEG2 W{} H{} F{}:1 Ip A1:1 C420jpeg\n".format(*CAMERA_SIZE, rate).encode())
-        for image in images:
+        for image in images or [np.zeros((6, 8, 3), np.uint8)]:
             fitted = np.asarray(ImageOps.pad(Image.fromarray(image), CAMERA_SIZE))
             planes = cv2.cvtColor(fitted, cv2.COLOR_BGR2YUV_I420).tobytes()
             clip.write((b"FRAME\n" + planes) * max(1, round(seconds_each * rate)))

@@ -2,13 +2,14 @@
 // instead of falling behind.
 
 const RECONNECT_MS = 1500;
+const UNKNOWN_TOKEN = 1008;
 const LOST = "The connection to the app was lost. Check that it is still running; this page reconnects by itself.";
 
 class Link {
   #socket = null;
   #retry = 0;
 
-  // `next()` promises what to send. `events` has answered(reply) and failed(sentence).
+  // `next()` promises what to send. `events` has answered(reply), failed(sentence) and forgotten().
   constructor(parameters, next, events) {
     this.url = new URL(`api/frames?${new URLSearchParams(parameters)}`, location.href);
     this.url.protocol = location.protocol.replace("http", "ws");
@@ -43,7 +44,8 @@ class Link {
       else if (!reply.waiting) send();
       this.events.answered(reply);
     };
-    socket.onclose = () => {
+    socket.onclose = ({ code }) => {
+      if (code === UNKNOWN_TOKEN) this.events.forgotten();
       // A camera or the app may come back. A file that can't be read stays so.
       const hopeless = problem !== LOST && this.url.searchParams.get("source") === "video";
       if (!hopeless) this.#retry = setTimeout(() => this.#connect(), RECONNECT_MS);

@@ -19,17 +19,17 @@ class Viewer {
     this.display.find(".cameras").onchange = (event) => this.#camera.choose(event.target.value);
   }
 
-  update(data, onRecorded) {
+  update(data, rerun) {
     const before = this.#data;
     this.#data = data;
-    this.onRecorded = onRecorded;
+    this.rerun = rerun;
     this.root.classList.toggle("compact", data.compact);
     if (data.source !== before.source || data.video?.id !== before.video?.id) {
       this.#playing = null;
       this.display.clearEntered();
       this.#start();
     } else if (data.token !== before.token && !this.#stopped) {
-      this.#start(); // the app was restarted
+      this.#start();
     }
     this.display.labels(data.labels);
     this.#mirror();
@@ -96,6 +96,8 @@ class Viewer {
     this.#link?.close();
     this.#link = new Link({ token: this.#data.token, source }, next, {
       answered: (reply) => this.#answered(reply),
+      // After a restart or a long sleep, Streamlit reconnects but runs no script, so we'd get no new token.
+      forgotten: () => this.rerun(),
       failed: (sentence) => {
         display.idle(null);
         display.notice(sentence);
@@ -110,7 +112,7 @@ class Viewer {
       this.display.show(reply);
       this.display.notice(reply.message ?? this.#cameraProblem, { retry: !reply.message });
     }
-    if (reply.recorded) this.onRecorded();
+    if (reply.recorded) this.rerun();
   }
 
   #mirror() {
@@ -121,7 +123,7 @@ class Viewer {
 // Streamlit calls this again on every update, and the function it returns when the page is left.
 export default function ({ data, parentElement, setTriggerValue }) {
   const viewer = (parentElement.viewer ??= new Viewer(parentElement.querySelector(".viewer")));
-  viewer.update(data, () => setTriggerValue("recorded", true));
+  viewer.update(data, () => setTriggerValue("rerun", true));
   return () => {
     viewer.close();
     delete parentElement.viewer;
