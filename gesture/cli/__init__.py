@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import typer
 
-from gesture.cli import app, classify, evaluate, train, watch
+from gesture.cli import app, classify, evaluate, render, train, watch
 from gesture.cli.options import reported_errors, show_version
 
 cli = typer.Typer(
@@ -20,6 +20,7 @@ cli.command()(watch.watch)
 cli.command()(train.train)
 cli.command()(evaluate.evaluate)
 cli.command()(app.app)
+cli.command()(render.render)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
