@@ -1,10 +1,9 @@
-"""Whether a hand looks like any that a head was taught. An SVM alone names every shape, however strange.
+"""Whether a hand looks like those that its label was taught from. An SVM alone names any shape.
 
 It compares outlines. In HOG, the creases of a palm weigh as much as an extra finger.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import cv2
 import numpy as np
@@ -33,20 +32,19 @@ def squared_distances(rows: np.ndarray, others: np.ndarray) -> np.ndarray:
     return np.maximum(squares - 2 * rows @ others.T, 0)
 
 
+def outline_distances(outlines: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Shaped (outlines, others), with bytes counted from 0 to 1."""
+    return np.sqrt(squared_distances(outlines.astype(np.float32), others.astype(np.float32))) / 255
+
+
 @dataclass(frozen=True, eq=False)
-class Familiarity:
-    outlines: np.ndarray  # of the hands that were taught
+class Familiar:
+    """The outlines that one label was taught from."""
+
+    outlines: np.ndarray
     reach: float  # a hand this far from the nearest of them is half familiar
 
-    def __call__(self, patches: np.ndarray) -> np.ndarray:
-        """From 0 to 1 for each patch."""
-        return 1 / (1 + np.minimum(self.distances(outlines_of(patches)) / self.reach, 100) ** _FADE)
-
-    def distances(self, outlines: np.ndarray) -> np.ndarray:
-        """To the nearest taught outline, with bytes counted from 0 to 1."""
-        nearest = squared_distances(outlines.astype(np.float32), self._taught).min(axis=1)
-        return np.sqrt(nearest, dtype=float) / 255
-
-    @cached_property
-    def _taught(self) -> np.ndarray:
-        return self.outlines.astype(np.float32)
+    def __call__(self, outlines: np.ndarray) -> np.ndarray:
+        """From 0 to 1 for each of `outlines`."""
+        nearest = outline_distances(outlines, self.outlines).min(axis=1).astype(float)
+        return 1 / (1 + np.minimum(nearest / self.reach, 100) ** _FADE)

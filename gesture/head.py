@@ -1,12 +1,12 @@
 """The part of a model that names the hands of one kind of frame."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from gesture.familiarity import Familiarity
+from gesture.familiarity import Familiar, outlines_of
 from gesture.features import describe
 from gesture.hands.hand import Hand
 from gesture.prediction import OTHER
@@ -58,7 +58,7 @@ class Head:
     validation: dict[str, Any] = field(default_factory=dict)  # anything that JSON holds
     projection: Projection | None = None
     direction_weight: float = 0.0  # 0: a gesture is the same in every direction
-    familiarity: Familiarity | None = None  # None: the SVM alone says what is `other`
+    familiar: Mapping[str, Familiar] = field(default_factory=dict)  # for labels taught from a user's samples
 
     def __post_init__(self) -> None:
         arrays = self.svm.to_arrays()
@@ -68,7 +68,7 @@ class Head:
     def labels(self) -> list[str]:
         """Every class, `other` too, in the order of the probabilities."""
         labels = self.svm.classes_.tolist()
-        return labels if self.familiarity is None or OTHER in labels else [*labels, OTHER]
+        return [*labels, OTHER] if self.familiar and OTHER not in labels else labels
 
     @property
     def gestures(self) -> list[str]:
@@ -85,10 +85,13 @@ class Head:
             shapes = self.projection(shapes)
         directions = direction_rows(*np.transpose([(hand.angle, hand.flipped) for hand in hands]))
         known = self.svm.predict_proba(with_direction(shapes, directions, self.direction_weight))
-        if self.familiarity is None:
+        if not self.familiar:
             return known
-        familiar = self.familiarity(patches)
-        probabilities = np.zeros((len(hands), len(self.labels)))
-        probabilities[:, : known.shape[1]] = known * familiar[:, None]
-        probabilities[:, self.labels.index(OTHER)] += 1 - familiar
+        labels, outlines = self.labels, outlines_of(patches)
+        probabilities = np.zeros((len(hands), len(labels)))
+        probabilities[:, : known.shape[1]] = known
+        for label, familiar in sorted(self.familiar.items()):
+            strange = known[:, labels.index(label)] * (1 - familiar(outlines))
+            probabilities[:, labels.index(label)] -= strange
+            probabilities[:, labels.index(OTHER)] += strange
         return probabilities

@@ -14,7 +14,7 @@ import numpy as np
 from gesture.atomic import replacing
 from gesture.bundled import bundled
 from gesture.errors import ModelError
-from gesture.familiarity import OUTLINE_LENGTH, Familiarity
+from gesture.familiarity import OUTLINE_LENGTH, Familiar
 from gesture.frame import Kind
 from gesture.hands import PATCH_VERSIONS
 from gesture.head import DIRECTION_COLUMNS, Head, Projection
@@ -124,9 +124,12 @@ def _to_arrays(head: Head) -> Arrays:
     arrays["validation"] = np.array(json.dumps(head.validation))
     if head.direction_weight:
         arrays["direction_weight"] = np.array(float(head.direction_weight))
-    if head.familiarity is not None:
-        arrays["familiarity.outlines"] = head.familiarity.outlines
-        arrays["familiarity.reach"] = np.array(float(head.familiarity.reach))
+    for label, familiar in sorted(head.familiar.items()):
+        prefix = f"familiar.{head.labels.index(label)}"
+        arrays |= {
+            f"{prefix}.outlines": familiar.outlines,
+            f"{prefix}.reach": np.array(float(familiar.reach)),
+        }
     if head.projection is not None:
         arrays["projection.mean"] = head.projection.mean.astype(np.float16)
         arrays["projection.basis"] = head.projection.basis.astype(np.float16)
@@ -149,14 +152,20 @@ def _from_arrays(arrays: Arrays) -> Head:
         projection = Projection(mean, _numbers(arrays, "projection.basis", width, HOG_LENGTH))
     elif width != HOG_LENGTH:
         raise ValueError(f"its SVM takes {width} HOG values, not {HOG_LENGTH}")
-    familiarity = None
-    if _under("familiarity.", arrays):
-        outlines = arrays["familiarity.outlines"]
-        if outlines.dtype != np.uint8 or outlines.shape[1:] != (OUTLINE_LENGTH,) or not len(outlines):
-            raise ValueError(f"familiarity.outlines must be rows of {OUTLINE_LENGTH} bytes")
-        familiarity = Familiarity(outlines, _positive(arrays, "familiarity.reach"))
+    familiar = {
+        label: _familiar(own)
+        for index, label in enumerate(svm.classes_.tolist())
+        if (own := _under(f"familiar.{index}.", arrays))
+    }
     patch_version = int(arrays["patch_version"].item())
-    return Head(svm, patch_version, validation, projection, direction_weight, familiarity)
+    return Head(svm, patch_version, validation, projection, direction_weight, familiar)
+
+
+def _familiar(arrays: Arrays) -> Familiar:
+    outlines = arrays["outlines"]
+    if outlines.dtype != np.uint8 or outlines.shape[1:] != (OUTLINE_LENGTH,) or not len(outlines):
+        raise ValueError(f"outlines must be rows of {OUTLINE_LENGTH} bytes")
+    return Familiar(outlines, _positive(arrays, "reach"))
 
 
 def _positive(arrays: Arrays, name: str) -> float:

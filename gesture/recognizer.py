@@ -14,7 +14,7 @@ from gesture.hands.hand import Hand
 from gesture.head import Head
 from gesture.model_file import KINDS, check_destination, load_model, save_model, shipped_path
 from gesture.prediction import DEFAULT_MIN_CONFIDENCE, OTHER, Prediction, Status
-from gesture.sources import read_frame, stream_frames, to_frame
+from gesture.sources import read_frame, to_frame
 
 if TYPE_CHECKING:
     from gesture.stream import HeldGesture
@@ -74,12 +74,20 @@ class Recognizer:
         return self.examine(x, min_confidence)[0]
 
     def watch(
-        self, frames: Iterable[np.ndarray | Frame], *, kind: Kind | None = None, near: Near | None = None
+        self,
+        frames: Iterable[np.ndarray | Frame],
+        *,
+        fps: float | None = None,
+        kind: Kind | None = None,
+        near: Near | None = None,
     ) -> Iterator["HeldGesture"]:
-        """Each gesture that is held in a stream of frames, once."""
+        """Each gesture that is held in a stream of frames, once.
+
+        Without `fps`, the frames of a list are 1/30 s apart, and those of a generator are timed by the clock.
+        """
         from gesture.stream import watch  # which imports this module
 
-        return watch(self, stream_frames(frames, ReadOptions(kind, near)))
+        return watch(self, frames, ReadOptions(kind, near), fps)
 
     def head_for(self, kind: Kind) -> Head:
         """Private to the package. Raises ModelError if the model has no such head."""

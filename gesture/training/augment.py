@@ -51,20 +51,24 @@ class Examples:
         return (self.copy == 0) & ~self.mirrored
 
 
-def augment(samples: Sequence[Sample], kind: Kind) -> Examples:
+def augment(samples: Sequence[Sample], kind: Kind, *, reverse_fingers: bool = False) -> Examples:
+    """The colour route draws either hand as the same one, so a mirror changes only the direction.
+
+    With `reverse_fingers`, half its mirror images have their patch mirrored instead, as depth's all do.
+    That passes the little finger for the index, which suits only a model with no other use for it.
+    """
     copies = int(np.clip(ROWS_WANTED // len(samples), 1, MOST_COPIES))
+    in_patch = np.full(copies, True) if kind == "depth" else reverse_fingers & (np.arange(copies) % 2 == 1)
     rng = np.random.default_rng(0)
     shapes, outlines, directions = [], [], []
-    for sample in samples:
-        patches = np.array([sample.hand.patch, *(_warped(sample.hand.patch, rng) for _ in range(copies - 1))])
-        angles = sample.hand.angle + np.append(0, rng.normal(0, DIRECTION, copies - 1))
-        flipped = np.full(copies, sample.hand.flipped)
-        # The colour route draws either hand as the same one, and says which it was.
-        mirror = (patches, -angles, ~flipped) if kind == "colour" else (patches[:, :, ::-1], -angles, flipped)
-        for own_patches, *pose in ((patches, angles, flipped), mirror):
-            shapes.append(describe(own_patches))
-            outlines.append(outlines_of(own_patches))
-            directions.append(direction_rows(*pose))
+    for hand in (sample.hand for sample in samples):
+        patches = np.array([hand.patch, *(_warped(hand.patch, rng) for _ in range(copies - 1))])
+        patches = np.vstack([patches, np.where(in_patch[:, None, None], patches[:, :, ::-1], patches)])
+        angles = hand.angle + np.append(0, rng.normal(0, DIRECTION, copies - 1))
+        flipped = np.append(np.full(copies, hand.flipped), in_patch == hand.flipped)
+        shapes.append(describe(patches))
+        outlines.append(outlines_of(patches))
+        directions.append(direction_rows(np.append(angles, -angles), flipped))
     index, mirrored, copy = np.indices((len(samples), 2, copies)).reshape(3, -1)
     labels = np.array([sample.label for sample in samples])[index]
     return Examples(

@@ -4,54 +4,62 @@ Only the pairs of labels that have new samples are trained. The rest keep their 
 which could not be fitted again: support vectors are the hardest samples, and no fair test.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
 
-from gesture.familiarity import squared_distances
+from gesture.familiarity import Familiar, squared_distances
 from gesture.frame import Kind
 from gesture.head import DIRECTION_COLUMNS, Head, direction_rows, with_direction
 from gesture.prediction import OTHER
+from gesture.training.assess import answers
 from gesture.training.augment import Examples, augment
+from gesture.training.folds import make_folds
 from gesture.training.pairs import Machine, Pair, put_together, take_apart, vector_labels
+from gesture.training.reach import fit_familiar
 from gesture.training.samples import Sample
-from gesture.training.search import Search, Settings
+from gesture.training.search import FOLDS, Search, Settings
 from svm import SVC
 
 DIRECTION_EXPONENT = 0.5  # gamma × the direction's weight²
-NEAR = 0.8
-NEW_WEIGHT = 1.0
-BIAS = 0.0
+NEAR = 0.4  # as a share of the mean squared distance between two of the base's vectors
+CLAIM = 0.3  # if the base gives this share of a gesture's samples another label, they contradict it
+# A few samples cover less of their gesture than the stand-ins do of theirs, so an unseen hand of a new
+# gesture scores low. The even chance moves by this much of the margin, in its favour.
+HEAD_START = 0.2
 
 
 @dataclass(frozen=True)
 class Table:
-    """Every vector that a machine may use: the base's, then the new examples; and all of them again.
+    """Every vector that a machine may use: the base's, then the new examples.
 
-    In the first half, what had no direction still has none, and so is as near to a hand in any direction.
-    In the second, the base's vectors point in random directions, as the samples behind them could have.
+    With a direction, all come twice. In the first half, the base's are as they were, and those without a
+    direction are as near to a hand in any direction. In the second, those point at random, as the samples
+    behind them could have, and the new examples point as they were shown.
     """
 
     rows: np.ndarray
     owners: np.ndarray
-    directed_from: int  # 0 if the head uses no direction: then there is only one half
+    second_half: int  # where it starts; 0 if there is none
 
 
 class ExtendingLearner:
     def __init__(self, samples: Sequence[Sample], kind: Kind, base: Head) -> None:
         self._samples, self._base = samples, base
-        examples = augment(samples, kind)
-        self._examples = (
-            replace(examples, shapes=base.projection(examples.shapes)) if base.projection else examples
-        )
+        self._examples = augment(samples, kind)
+        if base.projection:
+            self._examples = replace(self._examples, shapes=base.projection(self._examples.shapes))
         self._machines = take_apart(base.svm)
         self._owners = vector_labels(base.svm)
-        self._shapes, self._directions = np.hsplit(
-            base.svm.support_vectors_, [self._examples.shapes.shape[1]]
-        )
-        self._slope = float(np.median([machine.slope for machine in self._machines.values()]))
+        self._known = set(base.svm.classes_.tolist())
+        width = self._examples.shapes.shape[1]
+        self._shapes, self._directions = np.hsplit(base.svm.support_vectors_, [width])
+        self._base_answers = np.array(answers(base, samples))
+        self._near = NEAR * 2 * float(self._shapes.var(axis=0).sum())
+        self._usual_slope = float(np.median([machine.slope for machine in self._machines.values()]))
 
     def choose(self, chosen: np.ndarray) -> Settings:
         """The kept machines fix C and gamma, so only direction and mirroring are open."""
@@ -60,71 +68,89 @@ class ExtendingLearner:
         return Settings(svm.C, svm.gamma_, self._base.direction_weight or weight, views.mirror)
 
     def fit(self, chosen: np.ndarray, settings: Settings) -> Head:
+        base, weight = self._base, settings.direction_weight
         examples = self._examples.of(chosen, mirror=settings.mirror)
-        table = self._table(examples, settings.direction_weight)
-        # A vector with no direction is this much further from every hand than it was in training.
-        lift = np.exp(settings.gamma * settings.direction_weight**2)
-        taught = set(examples.labels.tolist())
+        table, taught = self._table(examples, weight), set(examples.labels.tolist())
+        # A vector with no direction is further from every hand than it was in training, by this factor.
+        lift = float(np.exp(settings.gamma * weight**2))
         machines = {}
-        for pair in combinations(sorted(taught | set(self._owners.tolist())), 2):
+        for pair in combinations(sorted(taught | self._known), 2):
             old = self._machines.get(pair)
             if old and taught.isdisjoint(pair):
-                machines[pair] = old if self._base.direction_weight else _lifted(old, lift)
+                machines[pair] = old if base.direction_weight else _lifted(old, lift)
                 continue
             stand_ins = old.vectors if old else np.flatnonzero(np.isin(self._owners, pair))
-            stand_ins = self._not_overruled(stand_ins, examples, pair)
-            new = np.flatnonzero(np.isin(examples.labels, pair))
-            members = np.append(stand_ins, len(self._owners) + new)
-            weights = np.append(np.ones(len(stand_ins)), np.full(len(new), NEW_WEIGHT))
+            new = len(self._owners) + np.flatnonzero(np.isin(examples.labels, pair))
+            members = np.append(self._not_overruled(stand_ins, examples, pair), new)
             if old and not self._directions[old.vectors].any():
-                machines[pair] = _lifted(self._train(table, members, weights, pair), lift)
+                machines[pair] = _lifted(self._train(table, members, pair), lift)
             else:
-                machines[pair] = self._train(table, members + table.directed_from, weights, pair)
-        svm = put_together(machines, table.rows, table.owners, self._base.svm)
-        familiarity = self._base.familiarity
-        if familiarity:
-            familiarity = replace(familiarity, outlines=np.vstack([familiarity.outlines, examples.outlines]))
-        return Head(
-            svm, self._base.patch_version, {}, self._base.projection, settings.direction_weight, familiarity
+                machines[pair] = self._train(table, members + table.second_half, pair)
+        svm = put_together(machines, table.rows, table.owners, base.svm)
+        return Head(svm, base.patch_version, {}, base.projection, weight, self._familiar(examples, chosen))
+
+    def notes(self) -> list[str]:
+        """What held-out samples can't show: that a gesture takes hands from one that the base knew."""
+        totals = Counter(sample.label for sample in self._samples)
+        named = Counter(
+            zip((sample.label for sample in self._samples), self._base_answers.tolist(), strict=True)
         )
+        return [
+            f'The base model calls {count} of the {totals[label]} frames of "{label}" a "{answer}", so some '
+            f'hands that were "{answer}" will now be "{label}".'
+            for (label, answer), count in sorted(named.items())
+            if answer not in (label, OTHER) and count >= CLAIM * totals[label]
+        ]
 
     def _table(self, examples: Examples, weight: float) -> Table:
         shapes = np.vstack([self._shapes, examples.shapes])
         owners = np.append(self._owners, examples.labels)
         if not weight:
             return Table(shapes, owners, 0)
-        count = len(self._owners)
-        kept = np.zeros((len(shapes), DIRECTION_COLUMNS))
+        count, rng = len(self._owners), np.random.default_rng(0)
+        first = np.zeros((len(shapes), DIRECTION_COLUMNS))
         if self._base.direction_weight:
-            kept[:count] = self._directions / weight
-        rng = np.random.default_rng(0)
+            first[:count] = self._directions / weight
         scattered = direction_rows(rng.uniform(-np.pi, np.pi, count), rng.random(count) < 0.5)
-        given = np.where(kept[:count].any(axis=1, keepdims=True), kept[:count], scattered)
-        rows = with_direction(
-            np.vstack([shapes, shapes]), np.vstack([kept, given, examples.directions]), weight
+        second = np.where(first[:count].any(axis=1, keepdims=True), first[:count], scattered)
+        directions = np.vstack([first, second, examples.directions])
+        return Table(
+            with_direction(np.tile(shapes, (2, 1)), directions, weight), np.tile(owners, 2), len(shapes)
         )
-        return Table(rows, np.tile(owners, 2), len(shapes))
 
     def _not_overruled(self, stand_ins: np.ndarray, examples: Examples, pair: Pair) -> np.ndarray:
-        """Leaves out the `other` vectors that lie near a gesture's new examples."""
-        gesture = examples.shapes[np.isin(examples.labels, pair) & (examples.labels != OTHER)]
-        others = stand_ins[self._owners[stand_ins] == OTHER]
-        if not len(gesture) or not len(others):
-            return stand_ins
-        nearest = squared_distances(self._shapes[others], gesture).min(axis=1)
-        near = self._base.svm.gamma_ * nearest < NEAR
-        near[nearest.argmax()] = False  # a pair needs both its labels
-        return np.setdiff1d(stand_ins, others[near])
+        """`stand_ins` without those that lie near new examples which contradict them."""
+        for winner, loser in (pair, pair[::-1]):
+            own = claims = examples.labels == winner
+            rivals = stand_ins[self._owners[stand_ins] == loser]
+            if winner in self._known or loser != OTHER:  # a new gesture always wins over `other`
+                claims = own & (self._base_answers[examples.sample] == loser)
+            if len(rivals) and claims.sum() >= max(1, CLAIM * own.sum()):
+                nearest = squared_distances(self._shapes[rivals], examples.shapes[claims]).min(axis=1)
+                near = nearest < self._near
+                near[nearest.argmax()] = False  # a pair needs both its labels
+                stand_ins = np.setdiff1d(stand_ins, rivals[near])
+        return stand_ins
 
-    def _train(self, table: Table, members: np.ndarray, weights: np.ndarray, pair: Pair) -> Machine:
+    def _train(self, table: Table, members: np.ndarray, pair: Pair) -> Machine:
         svm = SVC(C=self._base.svm.C, gamma=self._base.svm.gamma_)
-        svm.fit(table.rows[members], table.owners[members] == pair[0], weights)
-        old = self._machines.get(pair)
-        new = [label not in self._owners for label in pair]
-        slope, offset = (
-            (old.slope, old.offset) if old else (self._slope, self._slope * BIAS * (new[0] - new[1]))
-        )
+        svm.fit(table.rows[members], table.owners[members] == pair[0])
+        if old := self._machines.get(pair):
+            slope, offset = old.slope, old.offset
+        else:
+            first_is_new, second_is_new = (label not in self._known for label in pair)
+            slope, offset = self._usual_slope, self._usual_slope * HEAD_START * (first_is_new - second_is_new)
         return Machine(members[svm.support_], svm.dual_coef_[0], svm.intercept_[0], slope, offset)
+
+    def _familiar(self, examples: Examples, chosen: np.ndarray) -> dict[str, Familiar]:
+        """A label that the base knows without outlines gets none: a few samples don't show all its forms."""
+        familiar = dict(self._base.familiar)
+        for label, new in fit_familiar(examples, make_folds(self._samples, chosen, FOLDS).splits).items():
+            if old := familiar.get(label):
+                familiar[label] = Familiar(np.vstack([old.outlines, new.outlines]), max(old.reach, new.reach))
+            elif label not in self._known:
+                familiar[label] = new
+        return familiar
 
 
 def _lifted(machine: Machine, factor: float) -> Machine:

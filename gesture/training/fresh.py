@@ -5,20 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from gesture.errors import InputError
-from gesture.familiarity import Familiarity
 from gesture.frame import Kind
 from gesture.hands import PATCH_VERSIONS
 from gesture.head import Head, with_direction
-from gesture.training.augment import Examples, augment
+from gesture.training.augment import augment
 from gesture.training.folds import make_folds
+from gesture.training.reach import fit_familiar
 from gesture.training.samples import Sample
 from gesture.training.search import FOLDS, Search, Settings
 from svm import SVC
-from svm.model_selection import Split
-
-# The reach grows with how far held-out samples lie from the rest, as a varied gesture needs more room.
-REACH_QUANTILE, REACH_FACTOR = 0.9, 1.5
-LEAST_REACH = 1.8  # a steady take says little of the next one; an extra finger is about 2 away
 
 
 class FreshLearner:
@@ -30,7 +25,7 @@ class FreshLearner:
                 "add another gesture or frames of `other`, or extend a model"
             )
         self._samples, self._kind = samples, kind
-        self._examples = augment(samples, kind)
+        self._examples = augment(samples, kind, reverse_fingers=True)
 
     def choose(self, chosen: np.ndarray) -> Settings:
         return Search(self._samples, self._examples, chosen).settings()
@@ -48,14 +43,5 @@ class FreshLearner:
             svm,
             PATCH_VERSIONS[self._kind],
             direction_weight=settings.direction_weight,
-            familiarity=Familiarity(examples.outlines, _reach(examples, splits)),
+            familiar=fit_familiar(examples, splits),
         )
-
-
-def _reach(examples: Examples, splits: list[Split]) -> float:
-    distances = [0.0] if not splits else []
-    for split in splits:
-        taught = Familiarity(examples.outlines[np.isin(examples.sample, split.training)], LEAST_REACH)
-        held = np.isin(examples.sample, split.validation) & examples.is_original
-        distances += taught.distances(examples.outlines[held]).tolist()
-    return max(LEAST_REACH, REACH_FACTOR * float(np.quantile(distances, REACH_QUANTILE)))

@@ -14,7 +14,7 @@ from gesture.head import Head
 from gesture.recognizer import Recognizer
 from gesture.sources.arrays import AS_FOUND
 from gesture.training.advice import write_report
-from gesture.training.assess import Learner, assess
+from gesture.training.assess import assess
 from gesture.training.extension import ExtendingLearner
 from gesture.training.fresh import FreshLearner
 from gesture.training.report import OnProgress, Progress, Skipped
@@ -39,8 +39,9 @@ def train(
     """
     if model is not None and not extend:
         raise InputError("`model` is the model to extend, so it needs extend=True")
-    base = Recognizer.load(model) if extend and not isinstance(model, Recognizer) else model
-    assert base is None or isinstance(base, Recognizer)
+    base = None
+    if extend:
+        base = model if isinstance(model, Recognizer) else Recognizer.load(model)
     folders = [Path(dirs)] if isinstance(dirs, str | PathLike) else [Path(folder) for folder in dirs]
     skipped: list[Skipped] = []
     try:
@@ -72,13 +73,14 @@ def teach_head(
     on_progress(Progress(stage, 0, 1))
     # BLAS sums in an order that depends on its threads, and the same input must give the same model.
     with threadpool_limits(1):
-        learner: Learner = ExtendingLearner(samples, kind, base) if base else FreshLearner(samples, kind)
+        learner = ExtendingLearner(samples, kind, base) if base else FreshLearner(samples, kind)
         assessment = assess(
             learner, samples, lambda done, total: on_progress(Progress(stage, done, total + 2))
         )
         everything = np.arange(len(samples))
         settings = learner.choose(everything)
         head = learner.fit(everything, settings)
-    head.validation = write_report(samples, assessment, settings).as_validation()
+    notes = learner.notes() if isinstance(learner, ExtendingLearner) else []
+    head.validation = write_report(samples, assessment, settings, notes).as_validation()
     on_progress(Progress(stage, 1, 1))
     return head
