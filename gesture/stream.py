@@ -1,12 +1,18 @@
 """One camera or video over time: the hand is followed, and each held gesture is announced once."""
 
+import math
 import time
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from gesture.errors import GestureError
-from gesture.frame import Frame
+import numpy as np
+
+from gesture.errors import GestureError, InputError, ModelError
+from gesture.frame import Frame, ReadOptions
+from gesture.sources.arrays import AS_FOUND, stream_frames
+from gesture.sources.kinds import is_blank
 from gesture.hands import find_hand
 from gesture.hands.hand import Hand
 from gesture.prediction import Prediction
@@ -14,8 +20,12 @@ from gesture.stream_hold import HeldGesture as HeldGesture
 from gesture.stream_hold import Hold
 
 if TYPE_CHECKING:
-    from gesture.hands.colour.search import Tracker
+    from gesture.hands.colour.tracker import Tracker
     from gesture.recognizer import Recognizer
+
+_USUAL_FPS = 30.0
+_FASTEST_CAMERA = 100  # frames/s
+_FRAMES_TO_JUDGE_PACE = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +57,7 @@ class Stream:
         except GestureError as error:
             hand = None
             prediction = Prediction(path=frame.path, frame=frame.index, status="error", message=str(error))
-        event = self._hold.step(now, prediction)
+        event = self._hold.step(now, prediction.probabilities)
         return Step(prediction, hand, self._hold.probabilities, self._hold.leader, event)
 
     def _time_of(self, frame: Frame) -> float:
@@ -59,21 +69,52 @@ class Stream:
         if frame.kind != "colour":
             return find_hand(frame)
         # A depth user never loads the networks' runtime.
-        from gesture.hands.colour.search import Tracker
-        from gesture.hands.colour.shape import to_hand
+        from gesture.hands.colour.tracker import Tracker
 
         self._tracker = self._tracker or Tracker()
-        landmarks = self._tracker.follow(frame.pixels, now)
-        return to_hand(frame.pixels, landmarks) if landmarks else None
+        return self._tracker.follow(frame.pixels, now)
 
 
-def watch(recognizer: "Recognizer", frames: Iterable[Frame]) -> Iterator[HeldGesture]:
-    """Each held gesture as it happens. Raises GestureError at a frame that can't be judged."""
+def watch(
+    recognizer: "Recognizer",
+    frames: Iterable[np.ndarray | Frame],
+    options: ReadOptions = AS_FOUND,
+    fps: float | None = None,
+) -> Iterator[HeldGesture]:
+    """Each held gesture as it happens. Raises GestureError at a frame that can't be judged.
+
+    Arrays are `1 / fps` seconds apart. Without `fps`, those of a list or stack are 1/30 s apart,
+    and those of a generator are timed by the clock, as a camera's should be.
+    """
+    if fps is None and isinstance(frames, Sequence | np.ndarray):
+        fps = _USUAL_FPS
+    if fps is not None and not 0 < fps < math.inf:
+        raise InputError(f"fps must be a positive number, got {fps}")
+    return _held_gestures(recognizer, _timed(stream_frames(frames, options), fps))
+
+
+def _held_gestures(recognizer: "Recognizer", frames: Iterable[Frame]) -> Iterator[HeldGesture]:
     stream = Stream(recognizer)
     for frame in frames:
-        recognizer.head_for(frame.kind)
         step = stream.step(frame)
-        if step.prediction.status == "error":
-            raise GestureError(step.prediction.message)
+        # A camera's first, black frames are of no kind yet.
+        if step.prediction.status == "error" and not (frame.kind == "colour" and is_blank(frame.pixels)):
+            raise ModelError(step.prediction.message)
         if step.event:
             yield step.event
+
+
+def _timed(frames: Iterable[Frame], fps: float | None) -> Iterator[Frame]:
+    began = 0.0
+    for count, frame in enumerate(frames):
+        began = began if count else time.monotonic()
+        if frame.time is None:
+            seconds = count / fps if fps else time.monotonic() - began
+            if not fps and count == _FRAMES_TO_JUDGE_PACE and count > seconds * _FASTEST_CAMERA:
+                warnings.warn(
+                    "frames arrive faster than from a usual camera, and are timed by the clock; "
+                    "if they come from a recording, pass its rate as fps=",
+                    stacklevel=3,
+                )
+            frame = replace(frame, time=seconds)
+        yield frame

@@ -3,12 +3,13 @@
 import math
 from dataclasses import dataclass
 
-from gesture.prediction import DEFAULT_MIN_CONFIDENCE, OTHER, Prediction
+from gesture.prediction import DEFAULT_MIN_CONFIDENCE, OTHER
 
 SMOOTHING = 0.12  # seconds in which an old frame's weight falls to 1/e
-HOLD = 0.3  # seconds that a gesture has to lead
-RELEASE = 0.4  # seconds that it has to be gone before it can count again
-_LONGEST_STEP = 0.25  # one frame after a stall is no evidence of a hold
+HOLD = 0.4  # seconds that a gesture has to lead; shapes on the way to another last up to about this long
+RELEASE = 0.25  # seconds that it has to be gone before it can count again
+_ROUNDING = 1e-6
+_GONE_BELOW = 0.2  # well below what it takes to lead, so that wavering is no release
 
 
 @dataclass(frozen=True)
@@ -29,25 +30,37 @@ class Hold:
         self._time: float | None = None
         self._led_for = 0.0
         self._announced: str | None = None
-        self._gone_for = 0.0
+        self._gone_for: float | None = None
 
-    def step(self, time: float, prediction: Prediction) -> HeldGesture | None:
-        elapsed = 0.0 if self._time is None else min(max(time - self._time, 0.0), _LONGEST_STEP)
+    def step(self, time: float, probabilities: dict[str, float]) -> HeldGesture | None:
+        """Takes one frame's `probabilities`, which are empty if it has no hand."""
+        elapsed = 0.0 if self._time is None else max(time - self._time, 0.0)
         self._time = time
+        self._smooth(probabilities, elapsed)
+        self._follow_leader(elapsed)
+        self._release(elapsed)
+        if self.leader is None or self.leader == self._announced or self._led_for < HOLD - _ROUNDING:
+            return None
+        self._announced, self._gone_for = self.leader, None
+        return HeldGesture(time, self.leader, self.probabilities[self.leader])
+
+    def _smooth(self, newest: dict[str, float], elapsed: float) -> None:
         kept = math.exp(-elapsed / SMOOTHING)
         self.probabilities = {
-            label: kept * self.probabilities.get(label, 0.0)
-            + (1 - kept) * prediction.probabilities.get(label, 0.0)
-            for label in prediction.probabilities or self.probabilities
+            label: kept * self.probabilities.get(label, 0.0) + (1 - kept) * newest.get(label, 0.0)
+            for label in newest or self.probabilities
         }
+
+    def _follow_leader(self, elapsed: float) -> None:
         best = max(self.probabilities, key=self.probabilities.__getitem__, default=OTHER)
         leader = best if best != OTHER and self.probabilities[best] >= DEFAULT_MIN_CONFIDENCE else None
         self._led_for = self._led_for + elapsed if leader == self.leader else 0.0
         self.leader = leader
-        self._gone_for = 0.0 if leader == self._announced else self._gone_for + elapsed
-        if self._gone_for >= RELEASE:
+
+    def _release(self, elapsed: float) -> None:
+        if self._announced is None or self.probabilities.get(self._announced, 0.0) >= _GONE_BELOW:
+            self._gone_for = None
+            return
+        self._gone_for = 0.0 if self._gone_for is None else self._gone_for + elapsed
+        if self._gone_for >= RELEASE - _ROUNDING:
             self._announced = None
-        if leader is None or leader == self._announced or self._led_for < HOLD:
-            return None
-        self._announced = leader
-        return HeldGesture(time, leader, self.probabilities[leader])

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -25,12 +26,12 @@ class Landmarks:
     solid: np.ndarray  # (21, 3) the best guess at the shape in space, in any unit
     presence: float  # the network's belief that this is a hand
 
-    @property
+    @cached_property
     def angle(self) -> float:
         """From wrist to knuckles, in radians clockwise from up."""
         return heading(self.joints[0], self.joints[[5, 9, 9, 13]].mean(axis=0))
 
-    @property
+    @cached_property
     def size(self) -> float:
         """The palm's size in pixels, whichever way it is turned and whatever the fingers do."""
         return float(np.linalg.norm(self.joints[[5, 9, 13, 17]] - self.joints[0], axis=1).mean())

@@ -2,9 +2,13 @@
 
 import importlib.util
 import math
+import os
 import queue
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -12,6 +16,8 @@ import numpy as np
 from gesture.hands.colour.download import read_network
 
 Runner = Callable[[np.ndarray], list[np.ndarray]]  # from (1, side, side, 3) RGB to the outputs, by name
+
+_muting = threading.Lock()
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,11 +38,11 @@ class Square:
         """The frame's x and y of `points`, which run from 0 to 1 across the square."""
         return self.centre + (points - 0.5) * self.side @ self.axes
 
-    def cut(self, image: np.ndarray, size: int, border: int) -> np.ndarray:
+    def cut(self, image: np.ndarray, size: int, border: int, smooth: bool = True) -> np.ndarray:
         step = self.side / size
         matrix = np.column_stack([self.axes.T * step, self.to_frame(np.full(2, 0.5 / size))])
         # Sampling a large photo sparsely would turn its grain into noise.
-        while step > 4 and min(image.shape[:2]) > 1:
+        while smooth and step > 4 and min(image.shape[:2]) > 1:
             image = cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
             matrix, step = matrix / 2, step / 2
         matrix[:, 2] -= 0.5
@@ -67,7 +73,8 @@ def litert_runner(content: bytes) -> Runner:
     from ai_edge_litert.interpreter import Interpreter
 
     interpreter = Interpreter(model_content=content, num_threads=1)
-    interpreter.allocate_tensors()
+    with _stderr_muted():  # LiteRT announces its delegate, and has no switch for that
+        interpreter.allocate_tensors()
     entry = interpreter.get_input_details()[0]["index"]
     exits = [output["index"] for output in sorted(interpreter.get_output_details(), key=lambda o: o["name"])]
 
@@ -77,6 +84,18 @@ def litert_runner(content: bytes) -> Runner:
         return [interpreter.get_tensor(index) for index in exits]
 
     return run
+
+
+@contextmanager
+def _stderr_muted() -> Iterator[None]:
+    with _muting, Path(os.devnull).open("wb") as nowhere:
+        stderr = os.dup(2)
+        os.dup2(nowhere.fileno(), 2)
+        try:
+            yield
+        finally:
+            os.dup2(stderr, 2)
+            os.close(stderr)
 
 
 def opencv_runner(content: bytes) -> Runner:

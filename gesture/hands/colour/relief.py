@@ -39,7 +39,8 @@ def _facing(joints: np.ndarray) -> np.ndarray:
     up = _unit(knuckles.mean(axis=0))
     across = np.array([3, 1, -1, -3]) @ knuckles
     across = _unit(across - up * (across @ up))
-    turned = joints @ np.array([across, up, np.cross(across, up)]).T
+    through = across[[1, 2, 0]] * up[[2, 0, 1]] - across[[2, 0, 1]] * up[[1, 2, 0]]  # np.cross, quicker
+    turned = joints @ np.array([across, up, through]).T
     turned /= max(np.linalg.norm(knuckles, axis=1).mean(), 1e-9)
     # A hand seen edge-on is reported too narrow, and its fingers would merge.
     span = max(turned[KNUCKLES[0], 0] - turned[KNUCKLES[-1], 0], 1e-9)

@@ -1,0 +1,101 @@
+"""Follows one stream's hand from frame to frame, and runs a network only where the picture has changed."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from gesture.hands.colour.landmarks import Landmarks, read_landmarks
+from gesture.hands.colour.network import Square
+from gesture.hands.colour.search import prominence, search, views
+from gesture.hands.colour.shape import to_hand
+from gesture.hands.hand import Hand
+
+_STILL_THERE = 0.5  # the landmark network's belief
+_RIVAL_MARGIN = 1.15  # so that two like hands don't take turns
+
+# Seconds.
+_READ_AT_LEAST_EVERY = 0.25  # in dim light a finger can move unnoticed
+_LOOK_FURTHER_EVERY = 0.25
+_LOOK_FOR_RIVAL_EVERY = 0.5
+
+_CELLS = 24  # across a thumbnail; in a hand's square, a finger is about two wide
+_CHANGE = 16  # levels of a cell; a finger that moves by a third of its width makes more
+
+
+@dataclass(frozen=True, eq=False)
+class _Sighting:
+    hand: Hand
+    time: float
+    square: Square
+    thumbnail: np.ndarray
+
+    def still_holds(self, bgr: np.ndarray, time: float) -> bool:
+        recent = abs(time - self.time) < _READ_AT_LEAST_EVERY
+        return recent and not _changed(_thumbnail(bgr, self.square), self.thumbnail).any()
+
+
+class Tracker:
+    """The state of one stream."""
+
+    def __init__(self) -> None:
+        self._last: _Sighting | None = None
+        self._looked_at = -math.inf
+        self._turn = 0
+        self._room: np.ndarray | None = None  # a thumbnail of the frame that was last searched for a rival
+
+    def follow(self, bgr: np.ndarray, time: float) -> Hand | None:
+        """The most prominent hand: the very same object again while it holds still."""
+        last = self._last
+        if last and last.still_holds(bgr, time):
+            return last.hand
+        landmarks = read_landmarks(bgr, last.square) if last else None
+        if landmarks and landmarks.presence >= _STILL_THERE:
+            landmarks = self._rival(bgr, time, landmarks) or landmarks
+        else:
+            landmarks, self._room = self._find(bgr, time), None
+        if landmarks is None:
+            self._last = None
+            return None
+        square = landmarks.square()
+        self._last = _Sighting(to_hand(bgr, landmarks), time, square, _thumbnail(bgr, square))
+        return self._last.hand
+
+    def _find(self, bgr: np.ndarray, time: float) -> Landmarks | None:
+        """The further views take turns, now and then, so that an empty room keeps up with the camera."""
+        whole, *further = views(bgr)
+        if not self._is_due(time, _LOOK_FURTHER_EVERY):
+            return search(bgr, [whole])
+        view = further[self._turn % len(further)]
+        self._turn += 1
+        return search(bgr, [whole, view])
+
+    def _rival(self, bgr: np.ndarray, time: float, followed: Landmarks) -> Landmarks | None:
+        """A more prominent hand. It can't have come without changing about a palm's worth of the frame."""
+        if not self._is_due(time, _LOOK_FOR_RIVAL_EVERY):
+            return None
+        whole = views(bgr)[0]
+        room = _thumbnail(bgr, whole)
+        if (
+            self._room is not None
+            and _changed(room, self._room).mean() < (followed.size / whole.side) ** 2 / 2
+        ):
+            return None
+        self._room = room
+        rival = search(bgr, [whole], besides=followed)
+        return rival if rival and prominence(rival) > _RIVAL_MARGIN * prominence(followed) else None
+
+    def _is_due(self, time: float, interval: float) -> bool:
+        due = abs(time - self._looked_at) >= interval
+        self._looked_at = time if due else self._looked_at
+        return due
+
+
+def _thumbnail(bgr: np.ndarray, square: Square) -> np.ndarray:
+    samples = square.cut(bgr, 4 * _CELLS, cv2.BORDER_CONSTANT, smooth=False)
+    return cv2.resize(samples, (_CELLS, _CELLS), interpolation=cv2.INTER_AREA)
+
+
+def _changed(thumbnail: np.ndarray, earlier: np.ndarray) -> np.ndarray:
+    return cv2.absdiff(thumbnail, earlier) > _CHANGE
