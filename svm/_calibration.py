@@ -17,7 +17,7 @@ from svm._pairs import Pair, PairCollector, pair_classes
 from svm._probability import Calibration, sharpen, sigmoid
 
 MOST_FOLDS = 5
-USUAL_SLOPE = 5.0  # log-odds at a typical training sample, where there is no evidence for another value
+USUAL_SLOPE = 6.0  # log-odds at a typical training sample, where there is no evidence for another value
 SLOPE_SPREAD = 0.3  # how far a pair's slope is expected to lie from the shared one, as a share of it
 OFFSET_SPREAD = 0.5  # in log-odds
 POWERS = np.geomspace(1 / 8, 8, 85)
@@ -63,12 +63,13 @@ class Calibrator:
         self._training_sizes.append(float(np.abs(whole.decisions).mean()))
 
     def finish(self, gram: Gram) -> Calibration:
+        rivals = self._n_classes - 1
         usual = USUAL_SLOPE / (np.median(self._training_sizes) or 1.0)
         slopes, offsets = np.full(len(self._evidence), usual), np.zeros(len(self._evidence))
         if not self._models:
-            return Calibration(slopes, offsets, 1.0)
+            # Nothing could be held out. Fits to two groups a class give about this power.
+            return Calibration(slopes, offsets, 1 + float(np.log10(rivals)))
 
-        rivals = self._n_classes - 1
         doubt = 1 / (self._count + 2)  # Laplace's rule: the chance of an error after none in so many
         pooled = Evidence(
             np.concatenate([pair.decisions for pair in self._evidence]),

@@ -92,11 +92,22 @@ class _Descent:
         self.rates = self.rates[:, None].astype(X.dtype)
         self.point = np.zeros((X.shape[1] + 1, signs.shape[1]), X.dtype)
         self.velocity = np.zeros_like(self.point)
-        self.best, self.best_objective = self.point.copy(), self.objective(self.point)
+        self.best, self.best_objective = self.point.copy(), np.full(signs.shape[1], costs.sum())
 
-    def objective(self, point: np.ndarray) -> np.ndarray:
-        hinge = np.maximum(0, 1 - self.signs * (self.X @ point[:-1] + point[-1]))
-        return np.square(point[:-1]).sum(axis=0) / 2 + self.costs @ hinge
+    def keep_if_best(self, point: np.ndarray) -> None:
+        """Try multiples of the point too: under a large C, the steps shrink w only very slowly."""
+        margins = self.signs * (self.X @ point[:-1] + point[-1])
+        half_square = np.square(point[:-1]).sum(axis=0) / 2
+
+        scale, width = np.zeros(len(half_square)), 2.0
+        while (width := width / 2) > 1e-5:  # bisection on the slope, as the objective is convex
+            trial = scale + width
+            slope = 2 * trial * half_square - self.costs @ (margins * (trial * margins < 1))
+            scale = np.where(slope < 0, trial, scale)
+        scale += 2 * width
+        value = scale**2 * half_square + self.costs @ np.maximum(0, 1 - scale * margins)
+        better = value < self.best_objective
+        self.best[:, better], self.best_objective[better] = (point * scale)[:, better], value[better]
 
     def gradient(self, batch: np.ndarray) -> np.ndarray:
         X, w, b = self.X[batch], self.point[:-1], self.point[-1]
@@ -105,7 +116,7 @@ class _Descent:
         return np.vstack([self.decay * w - X.T @ pulls, -pulls.sum(axis=0)])
 
     def run_round(self, step: float, batch_size: int, rng: np.random.Generator) -> None:
-        """Take a round of steps. Their mean cancels most of the batches' noise, and is kept if it is best."""
+        """Take a round of steps. Their mean cancels most of the batches' noise."""
         total, count, rates = np.zeros(self.point.shape), 0, step * self.rates
         while count < FEWEST_STEPS_PER_ROUND:
             for batch in np.array_split(rng.permutation(len(self.X)), -(-len(self.X) // batch_size)):
@@ -114,7 +125,4 @@ class _Descent:
                 self.point += self.velocity
                 total += self.point
                 count += 1
-        mean = (total / count).astype(self.point.dtype)
-        objective = self.objective(mean)
-        better = objective < self.best_objective
-        self.best[:, better], self.best_objective[better] = mean[:, better], objective[better]
+        self.keep_if_best((total / count).astype(self.point.dtype))
