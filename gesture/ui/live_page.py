@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 import streamlit as st
 
+from gesture.recognizer import Recognizer
 from gesture.render import hand_picture
 from gesture.sources import walk
 from gesture.ui import session
@@ -24,32 +25,38 @@ _SIDE = 104
 
 
 def page() -> None:
-    viewer(session.recognizer())
+    recognizer = session.recognizer()
+    viewer(recognizer)
     st.subheader("Hand shapes it knows", anchor=False)
-    if session.model_path() is None:
-        _show_digits()
-    else:
-        _show_taught()
-
-
-def _show_digits() -> None:
+    forms = _DIGIT_FORMS if _knows_the_shipped_digits(recognizer) else {}
+    # A model holds no pictures, so a taught gesture has one only if the workspace has samples of that name.
+    workspace = session.workspace()
+    taught = [] if session.model_path() is None else workspace.labels()
+    taught = [label for label in taught if label in recognizer.labels]
     with st.container(horizontal=True):
-        for form, digit in _DIGIT_FORMS.items():
+        for label in taught:
+            sample = thumbnail(next(walk([workspace.samples / label])))
+            st.image(sample, f"**{plain(label)}**", width=_SIDE, channels="BGR", alt=label)
+        for form, digit in forms.items():
             st.image(_portrait(form), f"**{digit}**", width=_SIDE, alt=f"{digit}: {form}")
-    st.caption("Either hand, at any angle. Other shapes are unknown, until you add them on the Teach page.")
-
-
-def _show_taught() -> None:
-    """A model holds no pictures, so a gesture has one only if the workspace has samples of that name."""
-    workspace, labels = session.workspace(), session.recognizer().labels
-    pictured = [label for label in workspace.labels() if label in labels]
-    with st.container(horizontal=True):
-        for label in pictured:
-            sample = next(iter(walk([workspace.samples / label])))
-            st.image(thumbnail(sample), f"**{plain(label)}**", width=_SIDE, channels="BGR", alt=label)
-    if others := [label for label in labels if label not in pictured]:
+    if others := [label for label in recognizer.labels if label not in (*taught, *forms.values())]:
         badges = " ".join(f":gray-badge[{plain(label)}]" for label in others)
-        st.markdown(f"{'Also' if pictured else 'Gestures'}: {badges}")
+        st.markdown(f"{'Also' if taught or forms else 'Gestures'}: {badges}")
+    if session.model_path() is None:
+        st.caption(
+            "Either hand, at any angle. Other shapes are unknown, until you add them on the Teach page."
+        )
+
+
+def _knows_the_shipped_digits(recognizer: Recognizer) -> bool:
+    """A head that extends a shipped one keeps its projection. Any other "3" may be any shape."""
+    shipped = session.shipped_recognizer().heads
+    return all(
+        (own := head.projection)
+        and (base := shipped[kind].projection)
+        and np.array_equal(own.mean, base.mean)
+        for kind, head in recognizer.heads.items()
+    )
 
 
 @st.cache_data(show_spinner=False)

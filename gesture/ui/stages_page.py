@@ -7,6 +7,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from gesture.errors import GestureError
 from gesture.frame import Frame
+from gesture.hands.colour.download import ensure_networks, networks_ready
 from gesture.sources import read_frame
 from gesture.ui import session
 from gesture.ui.playback import sample_files
@@ -60,9 +61,24 @@ def _show_uploads(uploads: Sequence[UploadedFile]) -> None:
 
 
 def _show(frame: Frame) -> None:
+    if frame.kind == "colour" and not networks_ready():
+        _download_networks()
     prediction, hand = session.recognizer().examine(frame)
     if prediction.status != "error":
         show_stages(frame)
     show_prediction(prediction)
     if hand is not None:
         st.caption(f"{_EXPLANATIONS[frame.kind]} The SVM sees only HOG: the directions of the patch's edges.")
+
+
+def _download_networks() -> None:
+    bar = st.empty()
+
+    def show(share: float) -> None:
+        bar.progress(share, "Downloading the networks that find a hand, once…")
+
+    try:
+        show(0.0)
+        ensure_networks(show)
+    finally:
+        bar.empty()

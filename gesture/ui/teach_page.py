@@ -12,6 +12,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from gesture.errors import InputError
 from gesture.evaluation.phrases import count as counted
 from gesture.frame import Frame
+from gesture.prediction import NONE, OTHER
 from gesture.sources import read_frames
 from gesture.ui import session
 from gesture.ui.recording import Recording
@@ -62,25 +63,31 @@ def _add_samples() -> None:
         store = st.button("Add as a take", disabled=not uploads)
     with messages:
         try:
-            if (record or store) and not name.strip():
-                raise InputError("name the gesture first")
             if record:
-                _record(tab, name)
+                _record(tab, _label(name))
             elif store:
-                _store(uploads, name)
+                _store(uploads, _label(name))
         except InputError as error:
             show_error(error)
         _tell_outcome(tab)
 
 
-def _record(tab: Tab, name: str) -> None:
-    recording = Recording(session.workspace(), name, monotonic())
+def _label(name: str) -> str:
+    if not name.strip():
+        raise InputError("name the gesture first")
+    label = session.workspace().checked_label(name)
+    if label == NONE:
+        raise InputError(f'the name "{NONE}" is kept for frames with no hand; use "{OTHER}" for no gesture')
+    return label
+
+
+def _record(tab: Tab, label: str) -> None:
     if tab.playing is None:
         raise InputError("there is no picture to record yet: start the camera, or choose another source")
-    tab.recording = recording
+    tab.recording = Recording(session.workspace(), label, monotonic())
 
 
-def _store(uploads: Sequence[UploadedFile], name: str) -> None:
+def _store(uploads: Sequence[UploadedFile], label: str) -> None:
     problems: list[str] = []
 
     def frames(paths: list[Path]) -> Iterator[Frame]:
@@ -92,7 +99,7 @@ def _store(uploads: Sequence[UploadedFile], name: str) -> None:
                 problems.append(f"{path.name}: {error}")
 
     with st.spinner("Storing the frames"), saved_uploads(uploads) as paths:
-        take = session.workspace().add_take(name, frames(paths))
+        take = session.workspace().add_take(label, frames(paths))
     st.session_state["stored"] = (take.label, len(take.files), problems)
     st.session_state["uploads-stored"] = st.session_state.get("uploads-stored", 0) + 1
     st.rerun()
@@ -106,6 +113,6 @@ def _tell_outcome(tab: Tab) -> None:
         if recording.error or not count:
             problems = [recording.error or "nothing was recorded: keep your whole hand in the picture"]
     if count:
-        st.success(f"Added {counted(count, 'frame')} to **{plain(label)}**.", icon=":material/check:")
+        st.toast(f"Added {counted(count, 'frame')} to **{plain(label)}**.", icon=":material/check:")
     if problems:
         st.warning("  \n".join(plain(sentence(problem)) for problem in problems), icon=":material/warning:")

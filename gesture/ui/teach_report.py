@@ -18,7 +18,7 @@ def show_report() -> None:
     reports = head_reports(session.recognizer().heads)
     st.divider()
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.subheader(f"How good is {plain(path.stem)}?", anchor=False)
+        st.subheader(f"How good is “{plain(path.stem)}”?", anchor=False)
         st.download_button(
             "Download the model", path.read_bytes, path.name, on_click="ignore", icon=":material/download:"
         )
@@ -37,7 +37,7 @@ def _show_figures(report: HeadReport, kind: str) -> None:
             with st.card("Confusion matrix", caption="On held-out frames; rows are the truth"):
                 show_matrix(report.labels, report.confusion, columns=report.columns, key=f"taught-{kind}")
         if report.grid_accuracy:
-            with st.card("C × gamma", caption="Validation accuracy in percent; the chosen pair is framed"):
+            with st.card("C × gamma", caption="Validation accuracy in %; the frame marks the choice"):
                 st.altair_chart(search_map(report))
         else:
             with st.card("C × gamma", caption="Not searched"):

@@ -18,7 +18,7 @@ from gesture.workspace import Workspace
 _PREVIEWS = 6  # thumbnails of each take
 _TAKES_SHOWN = 5
 _FRAMES_A_PAGE = 24
-_GESTURES_A_PAGE = 4
+_GESTURES_A_PAGE = 6
 _TRASH_A_PAGE = 6
 
 
@@ -31,8 +31,12 @@ def show_samples() -> None:
             "distances, make a good model and an honest score.",
             icon=":material/back_hand:",
         )
-    for label in _paged(_latest_first(workspace, labels), _GESTURES_A_PAGE, "gestures"):
-        _show_gesture(workspace, label)
+    shown = _paged(_latest_first(workspace, labels), _GESTURES_A_PAGE, "gestures")
+    # A long list scrolls, so that the Train button stays in reach.
+    is_long = sum(1 + len(workspace.takes(label)) for label in shown) > 5
+    with st.container(height=420 if is_long else "content", border=False):
+        for label in shown:
+            _show_gesture(workspace, label)
     _show_trash(workspace)
     st.caption(f"Samples are ordinary folders, which `gesture train` reads too: {plain(workspace.samples)}")
 

@@ -38,9 +38,7 @@ def show_training() -> None:
         base = st.selectbox(
             "Add my gestures to", bases, format_func=session.short_name, key="base", persist_state="session"
         )
-        name = st.text_input(
-            "Model name", "my gestures", key="model-name", width=160, persist_state="session"
-        )
+        name = st.text_input("Model name", "my model", key="model-name", width=160, persist_state="session")
         busy = _trainer.running is not None
         start = st.button("Train", type="primary", disabled=busy or not session.workspace().labels())
     if start:

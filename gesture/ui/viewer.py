@@ -12,12 +12,7 @@ from gesture.ui.tab import Tab
 
 _WEB = Path(__file__).with_name("web")
 _SCRIPTS = ("camera.js", "link.js", "display.js", "viewer.js")  # a component is one module
-_SOURCES = {
-    "webcam": ":material/videocam: Webcam",
-    "realsense": ":material/sensors: RealSense",
-    "video": ":material/movie: Video",
-    "samples": ":material/replay: Samples",
-}
+_SOURCES = {"webcam": "Webcam", "realsense": "RealSense", "video": "Video", "samples": "Samples"}
 
 
 def _read(*names: str) -> str:

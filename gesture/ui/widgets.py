@@ -57,7 +57,7 @@ def show_prediction(prediction: Prediction) -> None:
     if prediction.status == "no_hand":
         st.info("No raised hand was found in this frame.", icon=":material/search_off:")
         return
-    with st.container(horizontal=True, border=True, gap="large", vertical_alignment="center"):
+    with st.container(horizontal=True, border=True, gap="medium", vertical_alignment="center"):
         st.metric("Gesture", plain(prediction.label or "unknown"), width="content")
         if prediction.status == "ok":
             st.metric("Confidence", f"{prediction.confidence:.0%}", width="content")

@@ -1,7 +1,5 @@
 """What a user does, in the words of the browser tests."""
 
-import re
-
 from playwright.sync_api import expect
 
 from gesture import Recognizer
@@ -34,7 +32,7 @@ def go_to(page, title):
 
 
 def choose_source(page, name):
-    page.get_by_role("radio", name=re.compile(f"{name}$")).click()
+    page.get_by_role("radio", name=name).click()
 
 
 def press(page, name):

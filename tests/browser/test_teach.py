@@ -31,34 +31,37 @@ def expect_error(page, words):
 
 def photos(data, sign):
     frames = (read_frame(path) for path in walk([data / "colour/hagrid/other"]) if path.name.startswith(sign))
-    return [frame.pixels for frame in frames if find_hand(frame)][:6]
+    return [frame.pixels for frame in frames if find_hand(frame)][:3]
 
 
 def test_record_two_gestures_train_and_see_them_live(page, own_app, camera, data, hand_networks):
-    shown = {"拳头": photos(data, "fist"), "*call* me": photos(data, "call")}
+    shown = {"拳头": photos(data, "fist"), "_call_ me": photos(data, "call")}
     page.add_init_script(CAMERA_SPY)
     camera([])
     page.goto(f"{own_app.url}/teach")
     expect(page.get_by_role("button", name="Train")).to_be_disabled()
-    for name, images in shown.items():
-        camera(images, seconds_each=0.5)
+    for count, (name, images) in enumerate(shown.items(), 1):
+        camera(images, seconds_each=1.5)
         reopen_camera(page)
         expect(page.locator(".rate")).to_be_visible()
         name_gesture(page, name)
         press(page, "Record a take")
-        expect(page.get_by_text(f"Added {TAKE_FRAMES} frames to {name}.")).to_be_visible()
+        expect(page.get_by_text(f"{TAKE_FRAMES} frames in 1 take")).to_have_count(count)
+        expect(page.get_by_text(name, exact=True).first).to_be_visible()
     workspace = Workspace(own_app.workspace)
     assert sorted(workspace.labels()) == sorted(shown)
     assert read_frame(workspace.takes("拳头")[0].files[0]).pixels.shape == (480, 640, 3)
 
+    page.get_by_role("combobox", name="Add my gestures to").click()
+    page.get_by_role("option", name="only my gestures").click()
     press(page, "Train")
-    expect(page.get_by_text("my gestures is trained, and in use.")).to_be_visible(timeout=300_000)
+    expect(page.get_by_text("my model is trained, and in use.")).to_be_visible(timeout=300_000)
     for figure in ("Confusion matrix", "C × gamma", "Learning curve"):
         expect(page.get_by_text(figure, exact=True)).to_be_visible()
     expect(page.get_by_test_id("stVegaLiteChart")).to_have_count(2)
     with page.expect_download() as download:
         press(page, "Download the model")
-    assert set(Recognizer.load(download.value.path()).labels) == {*"12345", *shown}
+    assert set(Recognizer.load(download.value.path()).labels) == set(shown)
 
     press(page, "Try it live")
     expect(page.get_by_role("heading", name="Live")).to_be_visible()
@@ -67,7 +70,19 @@ def test_record_two_gestures_train_and_see_them_live(page, own_app, camera, data
         reopen_camera(page)
         expect_gesture(page, name)
     page.reload()
-    expect(model_picker(page)).to_have_value("my gestures")
+    expect(model_picker(page)).to_have_value("my model")
+
+    # By default the digits are kept. Training goes on without the page, and replaces no model.
+    go_to(page, "Teach")
+    press(page, "Train")
+    expect(page.get_by_role("button", name="Cancel").or_(page.get_by_text("is trained"))).to_be_visible()
+    go_to(page, "Stages")
+    go_to(page, "Teach")
+    expect(model_picker(page)).to_have_value("my model-2", timeout=300_000)
+    assert [set(Recognizer.load(path).labels) for path in workspace.models()] == [
+        {*"12345", *shown},
+        {*shown},
+    ]
 
 
 def test_upload_delete_and_restore(page, own_app):
@@ -80,6 +95,7 @@ def test_upload_delete_and_restore(page, own_app):
         ("../x", "can't contain '/'"),
         ("<b>", "can't contain '<'"),
         ("CON", "for a device"),
+        ("None", "no hand"),
     ]:
         name_gesture(page, name)
         press(page, "Record a take")
@@ -98,7 +114,7 @@ def test_upload_delete_and_restore(page, own_app):
     page.locator("input[type=file]").set_input_files([*files, files[0] | {"name": "bad.png", "buffer": b"x"}])
     expect(page.get_by_test_id("stFileChip")).to_have_count(4)
     press(page, "Add as a take")
-    expect(page.get_by_text("Added 3 frames to two.")).to_be_visible()
+    expect(page.get_by_text("3 frames in 1 take")).to_be_visible()
     expect(page.get_by_test_id("stAlertContentWarning")).to_contain_text("bad.png: ")
     stored = read_frame(workspace.takes("two")[0].files[0]).pixels
     assert (stored == cv2.imread(str(originals[0]), cv2.IMREAD_UNCHANGED)).all()

@@ -38,9 +38,9 @@ class Display {
     this.say(".sentence", sentence);
   }
 
-  cover(text, { countdown = false } = {}) {
+  cover(text, style = "") {
     this.say(".cover", text);
-    this.find(".cover").classList.toggle("countdown", countdown);
+    this.find(".cover").className = `cover ${style}`;
   }
 
   cameras(cameras, id) {
@@ -51,9 +51,9 @@ class Display {
   }
 
   // Forgets the last frame, so that nothing stale passes for an answer.
-  idle(text) {
+  idle(text, style) {
     this.root.dataset.status = "idle";
-    this.cover(text);
+    this.cover(text, style);
     this.find("img").hidden = true;
     this.#verdict("–", "");
     this.#hand(null);
@@ -79,7 +79,7 @@ class Display {
     this.#verdict(...(VERDICTS[reply.status] ?? [reply.label, `${Math.round(confidence * 100)}% confident`]));
     this.#bars(reply.probabilities, reply.label);
     if (reply.entered !== null) this.#enter(reply.entered);
-    this.cover(reply.recording?.countdown?.toString(), { countdown: true });
+    this.cover(reply.recording?.countdown?.toString(), "countdown");
     this.say(".recording", reply.recording?.text);
     this.#rate();
   }

@@ -42,6 +42,7 @@ class Viewer {
   }
 
   #stop(text, button) {
+    if (!this.display.find(".recording").hidden) this.rerun(); // to show what the take has so far
     this.close();
     this.#stopped = true;
     this.display.idle(text);
@@ -87,7 +88,7 @@ class Viewer {
     if (source !== this.#playing) display.clearEntered();
     this.#playing = source;
     this.#mirror();
-    display.idle("Starting…");
+    display.idle("Starting…", "starting");
     display.notice(this.#cameraProblem);
     display.say(".origin", source === "video" ? this.#data.video.name : ORIGINS[source]);
     // Animation frames stop in a hidden tab, and so does the work.
@@ -110,7 +111,7 @@ class Viewer {
     if (reply.ended) this.#stop("The video has ended.", "Play again");
     else {
       this.display.show(reply);
-      this.display.notice(reply.message ?? this.#cameraProblem, { retry: !reply.message });
+      this.display.notice(this.#cameraProblem ?? reply.message, { retry: Boolean(this.#cameraProblem) });
     }
     if (reply.recorded) this.rerun();
   }
