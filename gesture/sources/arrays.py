@@ -64,11 +64,13 @@ def _kind_of(pixels: np.ndarray) -> Kind:
         return "colour"
     if pixels.dtype != np.uint8:
         return "depth"
-    if pixels.ndim == 3 and is_blank(pixels):
-        return "colour"
     grey = pixels if pixels.ndim == 2 else pixels[..., 1]
-    refuse_ruined_depth(grey)
-    return "depth" if looks_like_depth(grey) or is_blank(grey) else "colour"
+    blank = is_blank(grey)
+    if not (blank and pixels.ndim == 3 and grey[0, 0] > _DIM):  # an overexposed photo is white too
+        refuse_ruined_depth(grey)
+    if blank:
+        return "depth" if pixels.ndim == 2 else "colour"
+    return "depth" if looks_like_depth(grey) else "colour"
 
 
 def _checked(array: np.ndarray) -> np.ndarray:

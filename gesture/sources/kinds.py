@@ -13,6 +13,7 @@ _LEAST_CONTRAST = 16  # levels; noise in a dim picture is not stretched into edg
 _MOST_GRADUAL = 0.2  # share of edge pixels; lossless depth is near 0, and photos are near 0.45
 _MOST_GRADUAL_IF_CLIPPED = 0.29  # invalid pixels or a stretched range speak for depth, however soft
 _LEAST_SPECKLED = 0.1  # share of the frame
+_LEAST_REMOVED = 0.6
 _MOST_DEPTH_PIXELS = 4_000_000  # beyond any depth camera
 _WINDOW = np.ones((5, 5), np.uint8)
 
@@ -41,26 +42,29 @@ def looks_like_depth(grey: np.ndarray) -> bool:
     if grey.size > _MOST_DEPTH_PIXELS:
         return False
     sample = thinned(grey, 700)
+    smooth = cv2.medianBlur(sample, 5)
+    low, high = cv2.erode(smooth, _WINDOW), cv2.dilate(smooth, _WINDOW)
+    edge = high - low > int(0.1 * _contrast(smooth))
+    gradual = np.minimum(high - smooth, smooth - low) > (high - low) // 4  # on neither side of its edge
     clipped = sample.min() == 0 or sample.max() == 255
-    return _gradual_share(sample) < (_MOST_GRADUAL_IF_CLIPPED if clipped else _MOST_GRADUAL) or is_speckled(
-        grey
-    )
+    if _share(gradual, edge) < (_MOST_GRADUAL_IF_CLIPPED if clipped else _MOST_GRADUAL):
+        return True
+    # With the background removed, what is left gets all 256 levels and looks shaded, but its outline is hard.
+    removed = np.mean((smooth <= 1) | (smooth >= 254)) > _LEAST_REMOVED
+    if removed and _share(gradual, edge & ((low <= 1) | (high >= 254))) < _MOST_GRADUAL:
+        return True
+    return is_speckled(grey)
+
+
+def _share(pixels: np.ndarray, among: np.ndarray) -> float:
+    count = np.count_nonzero(among)
+    return float(np.count_nonzero(pixels & among) / count) if count else 1.0
 
 
 def _contrast(smooth: np.ndarray) -> float:
     counts = np.cumsum(cv2.calcHist([smooth], [0], None, [256], [0, 256]))
     low, high = np.searchsorted(counts, [0.005 * smooth.size, 0.995 * smooth.size])
     return float(max(high - low, _LEAST_CONTRAST))
-
-
-def _gradual_share(grey: np.ndarray) -> float:
-    """Of the pixels near an edge, the share that belongs to neither of its sides."""
-    smooth = cv2.medianBlur(grey, 5)
-    low, high = cv2.erode(smooth, _WINDOW), cv2.dilate(smooth, _WINDOW)
-    near_edge = high - low > int(0.1 * _contrast(smooth))
-    between = np.minimum(high - smooth, smooth - low) > (high - low) // 4
-    edge_pixels = np.count_nonzero(near_edge)
-    return np.count_nonzero(between & near_edge) / edge_pixels if edge_pixels else 1.0
 
 
 def is_speckled(grey: np.ndarray) -> bool:

@@ -20,11 +20,11 @@ _SILENCE_MS = 5000  # after this long with no frame, a camera is gone
 _POLL_MS = 100
 
 
-def camera_frames(options: ReadOptions, context: Any = None) -> Generator[Frame, None, None]:
+def camera_frames(options: ReadOptions) -> Generator[Frame, None, None]:
     """The first camera's newest frames. A slow reader skips some, and never lags."""
     rs = _library()
     try:
-        devices = (context or rs.context()).query_devices()
+        devices = _cameras()
         if len(devices) == 0:
             raise InputError("No RealSense camera was found. Plug it into a USB 3 port, and try again.")
         sensor, profile, kind = _choose_stream(devices[0], options.kind)
@@ -107,6 +107,11 @@ def _library() -> Any:
             remedy = "Install it with: pip install pyrealsense2"
         raise InputError(f"RealSense cameras and recordings need pyrealsense2. {remedy}") from error
     return pyrealsense2
+
+
+def _cameras() -> Any:
+    """Asked first, since starting a stream with no camera blocks for many seconds."""
+    return _library().context().query_devices()
 
 
 def _choose_stream(device: Any, asked: Kind | None) -> tuple[Any, Any, Kind]:

@@ -43,14 +43,16 @@ def _is_saturated(grey: np.ndarray) -> bool:
     """Black and white only, but for speckle and the ringing that JPEG leaves beside edges."""
     between = cv2.inRange(grey, np.array(2), np.array(253))
     surfaces = cv2.erode(between, np.ones((5, 5), np.uint8))
-    return cv2.countNonZero(surfaces) < 10 and np.count_nonzero(grey == 255) > cv2.countNonZero(between)
+    return bool(cv2.countNonZero(surfaces) < 10 and np.count_nonzero(grey == 255) > cv2.countNonZero(between))
 
 
 def _is_wrapped(grey: np.ndarray) -> bool:
-    """Every value is then common, and slopes pass from 255 to 0 about as often as they pass any other value."""
-    shares = cv2.calcHist([grey], [0], None, [8], [1, 256]).ravel()
-    if shares.min() <= 0.03 * shares.sum():
+    """Every value is then common, and slopes pass from 255 to 0 as often as they pass any other value."""
+    counts = cv2.calcHist([grey], [0], None, [256], [0, 256]).ravel()
+    if counts[1:253].reshape(7, -1).sum(axis=1).min() <= 0.035 * counts[1:].sum():
         return False
+    if counts[1:4].sum() > 1.5 * counts[10:13].sum() or counts[253:].sum() > 1.5 * counts[244:247].sum():
+        return False  # white for invalid pixels, or JPEG's ringing around them
     left, right = grey[:, :-2], grey[:, 2:]
     low, high = np.minimum(left, right), np.maximum(left, right)
     step = (high - low) * (low > 0)
@@ -70,13 +72,16 @@ def _flat_colours(bgr: np.ndarray) -> np.ndarray | None:
     shown = calm & (high > 40) & (low < 240)  # black is invalid, and white is a figure's margin
     if np.count_nonzero(shown & (high - low > 30)) < max(0.8 * np.count_nonzero(shown), 0.02 * len(colours)):
         return None
-    return colours[shown].astype(np.float32)
+    found = colours[shown].astype(np.float32)
+    # A plain backdrop may be of any colour, so it must not outvote what stands before it.
+    backdrop = np.abs(found - np.median(found, axis=0)).max(axis=1) < 2
+    return np.concatenate([found[~backdrop], found[backdrop][: np.count_nonzero(~backdrop) + 1]])
 
 
 def _is_rainbow(colours: np.ndarray) -> bool:
     """Pure, bright hues only, and very different ones."""
     pure = (colours.min(axis=1) < _ON_MAP) & (colours.max(axis=1) > 120)
-    return bool(pure.mean() > 0.97 and _hue_spread(colours) > 0.7)
+    return bool(pure.mean() > 0.97 and _hue_spread(colours[pure]) > 0.7)
 
 
 def _follows_known_map(colours: np.ndarray) -> bool:

@@ -1,5 +1,6 @@
 """Depth saved as text: a table of numbers, or a matrix in OpenCV's YAML or XML."""
 
+import csv
 import re
 from pathlib import Path
 
@@ -11,7 +12,8 @@ from gesture.sources.limits import MIN_SIDE
 from gesture.sources.suffixes import OPENCV_STORAGE
 
 _GLANCE = 1 << 18  # characters: enough for the first rows of any frame
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|[-+]?(nan|inf|infinity)|", re.IGNORECASE)
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|[-+]?(nan|inf|infinity)", re.IGNORECASE | re.ASCII)
+_NO_DATA = re.compile(r"\s*($|%|#(?![A-Z/0]+[!?,;\t]))")  # blank or a comment; "#N/A" is a cell
 _STORED_SIZE = re.compile(r"rows\W+(\d{1,9})\W+(?:rows\W+)?cols\W+(\d{1,9})")
 
 
@@ -25,25 +27,21 @@ def holds_frame(path: Path) -> bool:
 
 
 def read_table(path: Path, size: tuple[int, int] | None) -> np.ndarray:
-    """One row of pixels a line. With `size`, the numbers may stand in any layout."""
+    """One row of pixels a line or, with `size`, one long list. An empty cell is an invalid pixel."""
     text = _text(path)
     if "\0" in text:
         raise InputError("not UTF-8 text: save it as UTF-8")
-    lines = [(n, line) for n, line in enumerate(text.splitlines(), 1) if not _is_blank_or_comment(line)]
-    if size is None:
-        first = next((place for place, (_, line) in enumerate(lines) if _is_row(line)), None)
-        if first is None:
-            raise InputError(
-                "not a matrix of numbers with a row of pixels a line; for one long list, give --size WxH"
-            )
-        lines = lines[first:]  # what stands above is a title or column names
-    if not lines:
-        raise InputError("holds no numbers")
-    table = _without_numbering(_parse(lines))
-    if size is None:
-        if len(table) == 1:
-            raise InputError(f"holds {table.size:,} numbers on one line: give --size WxH")
+    lines = [(n, line) for n, line in enumerate(text.splitlines(), 1) if not _NO_DATA.match(line)]
+    # What stands above the first row is a title, or names of columns.
+    first = next((place for place, (_, line) in enumerate(lines) if _is_row(line)), None)
+    if not lines or (first is None and size is None):
+        raise InputError("not a matrix with a row of pixels a line; for one long list, give --size WxH")
+    table = _without_margins(_parse(lines[first:]))
+    _refuse_thousands_marks(table)
+    if min(table.shape) >= MIN_SIDE or (size is None and len(table) > 1):
         return table
+    if size is None:
+        raise InputError(f"holds {table.size:,} numbers on one line: give --size WxH")
     if table.size != size[0] * size[1]:
         raise InputError(f"holds {table.size:,} numbers, not {size[0]}×{size[1]}")
     return table.reshape(size[1], size[0])
@@ -81,30 +79,33 @@ def _text(path: Path, characters: int = -1) -> str:
         return file.read(characters)
 
 
-def _is_blank_or_comment(line: str) -> bool:
-    return line.lstrip(' \t,;"')[:1] in ("", "#", "%")
-
-
 def _cells(line: str) -> list[str]:
     """Where something else parts the cells, a comma is a decimal comma."""
     line = line.strip(" []")
-    for separator in ";\t":
-        if separator in line:
-            return line.replace('"', "").replace(",", ".").split(separator)
-    if line.count(",") > len(line.split()) or ", " in line or " " not in line:
-        return line.replace('"', "").split(",")
-    return line.replace('"', "").replace(",", ".").split()
+    if line.count(";") == 1:
+        line = line.removesuffix(";")  # how OpenCV and MATLAB print the end of a row
+    spaced = " " in line and ", " not in line and line.count(",") <= len(line.split())
+    separator = next((mark for mark in ";\t" if mark in line), None if spaced else ",")
+    if separator is None:
+        return line.replace(",", ".").split()
+    try:
+        cells = next(csv.reader([line], delimiter=separator))
+    except csv.Error:  # a quotation mark that is never closed
+        cells = line.split(separator)
+    return [cell.strip().replace(",", ".") for cell in cells]
 
 
 def _is_row(line: str) -> bool:
-    cells = [cell.strip() for cell in _cells(line)]
-    return sum(bool(cell and _NUMBER.fullmatch(cell)) for cell in cells[: 4 * MIN_SIDE]) >= MIN_SIDE
+    cells = _cells(line[:4096])
+    filled = [cell for cell in cells if cell]
+    numbers = sum(bool(_NUMBER.fullmatch("".join(cell.split()))) for cell in filled)
+    return len(cells) >= MIN_SIDE and numbers >= 0.8 * len(filled)
 
 
 def _parse(lines: list[tuple[int, str]]) -> np.ndarray:
     rows: list[np.ndarray] = []
     for number, line in lines:
-        cells = [cell.strip() or "nan" for cell in _cells(line)]
+        cells = [cell or "nan" for cell in _cells(line)]
         try:
             rows.append(np.array(cells, np.float64))
         except ValueError:
@@ -118,11 +119,28 @@ def _parse(lines: list[tuple[int, str]]) -> np.ndarray:
     return np.array(rows)
 
 
-def _without_numbering(table: np.ndarray) -> np.ndarray:
-    """Drop the column and row numbers that pandas writes by default."""
-    if len(table) > MIN_SIDE and table.shape[1] > MIN_SIDE:
+def _without_margins(table: np.ndarray) -> np.ndarray:
+    """Drop what is no pixel: a separator at each line's end, spacer rows, and pandas' row and column numbers."""
+    empty = np.isnan(table)
+    if empty[:, -1].all() and not empty[:, -2:].all():
+        table, empty = table[:, :-1], empty[:, :-1]
+    spacers = empty.all(axis=1)
+    if not spacers.all() and not empty[~spacers].any():
+        table = table[~spacers]
+    if min(table.shape) >= MIN_SIDE:
         if np.all(np.diff(table[0, 1:]) == 1) and table[0, 1] <= 1:
             table = table[1:]
         if np.all(np.diff(table[:, 0]) == 1) and table[0, 0] <= 1:
             table = table[:, 1:]
     return table
+
+
+def _refuse_thousands_marks(table: np.ndarray) -> None:
+    """Whole hundreds beside small fractions: 1.250 stands for 1250, and would be read as nearer than 600."""
+    values = table[np.isfinite(table)]
+    whole = values == np.rint(values)
+    hundreds, fractions = values[whole & (values >= 100)], values[~whole]
+    if fractions.size and fractions.max() < 66 and len(np.unique(hundreds)) > 3 and hundreds.max() < 1000:
+        raise InputError(
+            f"{fractions[0]:.3f} stands beside {hundreds[0]:.0f}: save the numbers without thousands separators"
+        )

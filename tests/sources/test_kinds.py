@@ -1,0 +1,89 @@
+import cv2
+import numpy as np
+import pytest
+from sources.pictures import depth_8bit, depth_scene, grey, photo, saved
+
+from gesture.errors import InputError
+from gesture.frame import ReadOptions
+from gesture.sources import read_frame, to_frame
+
+
+@pytest.mark.parametrize("suffix", [".png", ".jpg"])
+@pytest.mark.parametrize("channels", [1, 3])
+def test_a_greyscale_photo_is_colour(tmp_path, suffix, channels):
+    frame = read_frame(saved(tmp_path / f"a{suffix}", np.dstack([grey(photo())] * channels)))
+    assert (frame.kind, frame.pixels.shape) == ("colour", (256, 256, 3))
+
+
+def test_speckle_behind_a_smooth_surface_is_depth_and_grain_is_not(tmp_path):
+    rng = np.random.default_rng(0)
+    speckled = np.where(depth_scene() > 1000, rng.integers(0, 256, (120, 160)), depth_8bit())
+    grainy = (grey(photo()) + rng.normal(0, 30, (256, 256))).clip(0, 255)
+    kinds = [read_frame(saved(tmp_path / "a.png", x.astype(np.uint8))).kind for x in (speckled, grainy)]
+    assert kinds == ["depth", "colour"]
+
+
+@pytest.mark.parametrize("suffix", [".png", ".jpg"])
+@pytest.mark.parametrize("name", ["JET", "TURBO", "VIRIDIS", "INFERNO", "HSV", "RAINBOW"])
+def test_colour_mapped_depth_is_named(tmp_path, name, suffix):
+    picture = cv2.applyColorMap(depth_8bit(), getattr(cv2, f"COLORMAP_{name}"))
+    figure = cv2.copyMakeBorder(picture, *[30] * 4, cv2.BORDER_CONSTANT, value=(255, 255, 255))
+    for pixels in (picture, figure):
+        with pytest.raises(InputError, match=r"colour-mapped depth.*16-bit PNG"):
+            read_frame(saved(tmp_path / f"a{suffix}", pixels))
+
+
+def test_a_colour_map_that_stays_in_one_hue_is_named():
+    with pytest.raises(InputError, match="colour-mapped"):
+        to_frame(cv2.applyColorMap(cv2.convertScaleAbs(depth_scene(), alpha=0.01), cv2.COLORMAP_JET))
+
+
+@pytest.mark.parametrize("light", [(0.05, 0.15, 1), (1, 0.4, 0.05), (0, 0.6, 1)])
+def test_a_photo_in_coloured_light_is_no_colour_map(light):
+    assert to_frame((photo() * light).astype(np.uint8)).kind == "colour"
+
+
+@pytest.mark.parametrize("backdrop", [(0, 255, 0), (255, 0, 0)])
+def test_a_photo_on_a_keyed_backdrop_is_no_colour_map(backdrop):
+    picture = np.full((240, 320, 3), backdrop, np.uint8)
+    picture[100:160, 100:160] = photo()[35:95, 85:145]
+    assert to_frame(picture).kind == "colour"
+
+
+@pytest.mark.parametrize(
+    ("ruined", "fault"),
+    [
+        (depth_scene().clip(0, 255), "saturated"),
+        (depth_scene() % 256, "wrapped"),
+        (depth_scene() >> 8, "levels"),
+    ],
+    ids=["clipped", "cast", "shifted"],
+)
+def test_depth_cut_to_8_bits_is_named_unless_overruled(tmp_path, ruined, fault):
+    pixels = ruined.astype(np.uint8)
+    np.save(tmp_path / "c.npy", pixels)
+    three = saved(tmp_path / "b.png", np.dstack([pixels] * 3))
+    for path in (saved(tmp_path / "a.png", pixels), three, tmp_path / "c.npy"):
+        with pytest.raises(InputError, match=rf"8-bit save.*{fault}.*16-bit PNG"):
+            read_frame(path)
+        np.testing.assert_array_equal(read_frame(path, ReadOptions("depth")).pixels, pixels)
+
+
+@pytest.mark.parametrize(("near", "far"), [(3, 255), (250, 0)])
+def test_a_flat_shape_on_a_removed_background_is_not_ruined(tmp_path, near, far):
+    pixels = np.where((depth_scene() > 0) & (depth_scene() < 1000), near, far).astype(np.uint8)
+    assert read_frame(saved(tmp_path / "a.png", pixels)).kind == "depth"
+
+
+def test_the_kind_can_be_overruled(tmp_path):
+    as_colour = read_frame(saved(tmp_path / "a.png", depth_scene()), ReadOptions("colour"))
+    assert (as_colour.kind, as_colour.pixels.dtype, as_colour.pixels.ndim) == ("colour", np.uint8, 3)
+    as_depth = read_frame(saved(tmp_path / "b.png", grey(photo())), ReadOptions("depth"))
+    np.testing.assert_array_equal(as_depth.pixels, grey(photo()))
+
+
+@pytest.mark.parametrize("background", [0, 255])
+def test_a_cut_out_stretched_over_all_levels_is_depth(tmp_path, background):
+    ball = depth_scene((60, 80)).astype(float)
+    pixels = np.where((ball > 0) & (ball < 1000), 10 + 3 * (ball - 700), background).astype(np.uint8)
+    assert read_frame(saved(tmp_path / "a.png", pixels)).kind == "depth"

@@ -1,0 +1,101 @@
+import sys
+import threading
+import time
+from contextlib import closing, contextmanager
+
+import numpy as np
+import pytest
+from sources.pictures import depth_scene, photo
+
+from gesture.errors import InputError
+from gesture.frame import ReadOptions
+from gesture.sources import open_stream, read_frames, realsense
+
+pytest.importorskip("pyrealsense2", exc_type=ImportError, reason="needs the realsense extra and libusb")
+
+from sources.software_camera import SoftwareCamera
+
+
+@pytest.mark.parametrize("pause", [0, 0.02])
+def test_a_recording_gives_every_frame_in_the_devices_unit_however_slow_the_reader(tmp_path, pause):
+    sent = [depth_scene() * 10 + number for number in range(25)]
+    SoftwareCamera((120, 160), unit=0.0001).record(tmp_path / "take.db3", sent)
+    frames = [time.sleep(pause) or frame for frame in read_frames(tmp_path / "take.db3")]
+    np.testing.assert_array_equal([frame.pixels for frame in frames], sent)
+    assert [frame.time for frame in frames] == pytest.approx(np.arange(25) / 30, abs=1e-3)
+    assert {(frame.kind, frame.near) for frame in frames} == {("depth", "dark")}
+
+
+def test_a_recording_without_depth_gives_its_colour(tmp_path):
+    SoftwareCamera((256, 256), colour=True).record(tmp_path / "take.db3", [photo()[..., ::-1]] * 2)
+    np.testing.assert_array_equal(
+        [frame.pixels for frame in read_frames(tmp_path / "take.db3")], [photo()] * 2
+    )
+    with pytest.raises(InputError, match="no depth stream"):
+        next(read_frames(tmp_path / "take.db3", ReadOptions("depth")))
+
+
+@pytest.mark.parametrize("name", ["a.bag", "a.db3"])
+def test_a_damaged_recording_is_named(tmp_path, name):
+    (tmp_path / name).write_bytes(b"#ROSBAG V2.0\n" + bytes(100))
+    with pytest.raises(InputError, match="not a RealSense recording"):
+        next(read_frames(tmp_path / name))
+
+
+@pytest.fixture
+def camera(monkeypatch):
+    camera = SoftwareCamera((120, 160))
+    monkeypatch.setattr(realsense, "_cameras", lambda: [camera.device])
+    return camera
+
+
+@contextmanager
+def sending(camera):
+    unplugged = threading.Event()
+
+    def send():
+        while not unplugged.wait(0.02):
+            camera.send(depth_scene())
+
+    thread = threading.Thread(target=send)
+    thread.start()
+    try:
+        yield
+    finally:
+        unplugged.set()
+        thread.join()
+
+
+def test_a_live_camera_has_one_owner_and_opens_again_once_closed(camera):
+    for _ in range(2):
+        with closing(open_stream("realsense")) as stream, sending(camera):
+            first, second = next(stream), next(stream)
+            np.testing.assert_array_equal(first.pixels, depth_scene())
+            assert first.time == 0 < second.time
+            with pytest.raises(InputError, match="in use in another tab"):
+                next(open_stream("RealSense"))
+
+
+def test_a_camera_that_falls_silent_is_reported(camera, monkeypatch):
+    stream = open_stream("realsense")
+    with sending(camera):
+        next(stream)
+    monkeypatch.setattr(realsense, "_SILENCE_MS", 50)
+    with pytest.raises(InputError, match="Plug it in again"):
+        list(stream)
+
+
+def test_a_camera_that_another_program_holds_is_reported(camera):
+    camera.sensor.open(camera.profile)
+    with pytest.raises(InputError, match="Close other programs"):
+        next(open_stream("realsense"))
+    camera.sensor.close()
+
+
+def test_no_camera_and_no_library_each_say_what_to_do(monkeypatch):
+    monkeypatch.setattr(realsense, "_cameras", list)
+    with pytest.raises(InputError, match="No RealSense camera was found"):
+        next(open_stream("realsense"))
+    monkeypatch.setitem(sys.modules, "pyrealsense2", None)
+    with pytest.raises(InputError, match="need pyrealsense2"):
+        next(open_stream("realsense"))

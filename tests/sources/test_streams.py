@@ -1,0 +1,119 @@
+from types import SimpleNamespace
+
+import cv2
+import numpy as np
+import pytest
+from sources.pictures import depth_8bit, depth_scene, grey, photo, saved_video
+
+from gesture.errors import InputError
+from gesture.sources import open_stream, read_frames, stream_frames, video
+
+
+def as_bgr(pixels):
+    return np.dstack([pixels] * 3)
+
+
+@pytest.mark.parametrize(("name", "codec"), [("深度 %d.AVI", "MJPG"), ("a.mp4", "mp4v"), ("a.mkv", "FFV1")])
+def test_a_depth_video_gives_every_frame_with_its_time(tmp_path, name, codec):
+    fade_in = [np.zeros((120, 160), np.uint8)] * 8
+    path = saved_video(tmp_path / name, fade_in + [depth_8bit()] * 12, codec=codec)
+    frames = list(open_stream(str(path)))
+    assert [frame.index for frame in frames] == list(range(20))
+    assert [frame.time for frame in frames] == pytest.approx(np.arange(20) / 10)
+    assert {(frame.kind, frame.pixels.shape) for frame in frames} == {("depth", (120, 160))}
+
+
+@pytest.mark.parametrize("picture", [photo(), grey(photo())], ids=["colour", "greyscale"])
+def test_one_odd_first_frame_does_not_decide_a_video(tmp_path, picture):
+    path = saved_video(tmp_path / "a.mp4", [depth_8bit((256, 256))] + [picture] * 15)
+    assert {frame.kind for frame in read_frames(path)} == {"colour"}
+
+
+def test_a_colour_mapped_video_is_named(tmp_path):
+    path = saved_video(tmp_path / "a.mp4", [cv2.applyColorMap(depth_8bit(), cv2.COLORMAP_JET)] * 3)
+    with pytest.raises(InputError, match=r"a\.mp4: this is colour-mapped depth"):
+        next(open_stream(path))
+
+
+def test_a_cut_off_video_gives_its_frames_and_then_an_error(tmp_path, capfd):
+    path = saved_video(tmp_path / "a.avi", [photo()] * 30, codec="MJPG")
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    frames = []
+    with pytest.raises(InputError, match=r"cut off or damaged after 1\d of its 30 frames"):
+        frames.extend(read_frames(path))
+    assert len(frames) >= 10
+    assert capfd.readouterr().err == ""
+
+
+@pytest.mark.parametrize(("name", "cause"), [("a.mp4", "not a video"), ("a.png", "a camera's number")])
+def test_what_is_no_stream_is_named(tmp_path, capfd, name, cause):
+    (tmp_path / name).write_bytes(b"no video" * 100)
+    with pytest.raises(InputError, match=cause):
+        next(open_stream(tmp_path / name))
+    assert capfd.readouterr().err == ""
+
+
+def test_a_stream_of_arrays_keeps_the_kind_that_it_began_with():
+    depth, picture = as_bgr(depth_8bit()), as_bgr(grey(photo()))
+    assert [frame.kind for frame in stream_frames([depth, picture])] == ["depth", "depth"]
+    assert [frame.kind for frame in stream_frames([photo(), depth])] == ["colour", "colour"]
+
+
+@pytest.mark.parametrize(
+    "first", [np.zeros((120, 160)), np.full((120, 160), 255), depth_scene() // 60, depth_scene() // 256]
+)
+def test_a_dim_or_flat_first_frame_does_not_turn_a_webcam_into_depth(first):
+    frames = stream_frames([as_bgr(first.astype(np.uint8)), photo()])
+    assert [(frame.kind, frame.index) for frame in frames] == [("colour", 0), ("colour", 1)]
+
+
+@pytest.fixture
+def webcam(monkeypatch):
+    """Stands in for OpenCV's capture of a device."""
+    camera = SimpleNamespace(pictures=[], opens=True, released=0)
+    capture = SimpleNamespace(
+        isOpened=lambda: camera.opens,
+        read=lambda: (True, camera.pictures.pop(0)) if camera.pictures else (False, None),
+        release=lambda: setattr(camera, "released", camera.released + 1),
+    )
+    monkeypatch.setattr(cv2, "VideoCapture", lambda number: capture)
+    monkeypatch.setattr(video, "_WAKE_SECONDS", 0)
+    return camera
+
+
+def test_a_webcam_is_colour_and_says_when_it_is_unplugged(webcam):
+    webcam.pictures = [as_bgr(depth_8bit()), photo()]
+    stream = open_stream("0")
+    first, second = next(stream), next(stream)
+    assert (first.kind, first.time) == ("colour", 0)
+    assert second.time >= 0
+    with pytest.raises(InputError, match="Plug it in again"):
+        next(stream)
+    assert webcam.released == 1
+
+
+def test_a_camera_has_one_owner_until_it_is_closed(webcam):
+    webcam.pictures = [photo()] * 2
+    owner = open_stream("0")
+    next(owner)
+    with pytest.raises(InputError, match="in use in another tab"):
+        next(open_stream("0"))
+    owner.close()
+    assert webcam.released == 1
+    assert next(open_stream("0")).index == 0
+
+
+def test_a_camera_that_fails_can_be_tried_again(webcam):
+    with pytest.raises(InputError, match="Close other programs"):
+        next(open_stream("97"))
+    webcam.opens = False
+    with pytest.raises(InputError, match=r"no camera 97|97 can't be opened"):
+        next(open_stream("97"))
+
+
+def test_each_system_gets_its_own_remedy(tmp_path):
+    assert "Privacy & Security > Camera" in video._why_not_opened(0, "darwin")
+    assert "Allow desktop apps" in video._why_not_opened(0, "win32")
+    assert "There is no camera 0" in video._why_not_opened(0, "linux", tmp_path)
+    (tmp_path / "video0").touch()
+    assert "Close other programs" in video._why_not_opened(0, "linux", tmp_path)

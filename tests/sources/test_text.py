@@ -1,0 +1,103 @@
+import numpy as np
+import pytest
+from sources.pictures import depth_scene
+
+from gesture.errors import InputError
+from gesture.frame import ReadOptions
+from gesture.sources import read_frame, walk
+
+MILLIMETRES = depth_scene((40, 50))
+METRES = MILLIMETRES / 1000
+
+
+def table(separator=",", cell="{:g}", values=METRES, end="\n"):
+    return "".join(separator.join(map(cell.format, row)) + end for row in values)
+
+
+def numbered():
+    rows = [f"{number},{line}" for number, line in enumerate(table().splitlines(keepends=True))]
+    return "".join(["," + ",".join(map(str, range(50))) + "\n", *rows])
+
+
+SPELLINGS = {
+    "commas": table(),
+    "commas and spaces": table(", "),
+    "aligned": table(" ", "{:12.5e}", end=" \r\n"),
+    "tabs": table("\t"),
+    "byte order mark": "\ufeff" + table(),
+    "semicolons and decimal commas": table(";").replace(".", ","),
+    "spaces and decimal commas": table(" ").replace(".", ","),
+    "quoted": table(cell='"{:g}"'),
+    "a separator at each line's end": table(end=",\n"),
+    "title and column names": "Depth map" + "," * 49 + "\n" + "x," * 49 + "x\n" + table(),
+    "comments and empty rows": "# metres\n\n" + table() + "," * 49 + "\n\n",
+    "pandas": numbered(),
+    "printed by OpenCV": "[" + table(", ", end=";\n").removesuffix(";\n") + "]",
+}
+
+
+def read(tmp_path, text, name="a.csv", **options):
+    (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+    return read_frame(tmp_path / name, ReadOptions(**options)).pixels
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS)
+def test_every_spelling_gives_the_same_matrix_and_is_found_in_a_folder(tmp_path, spelling):
+    np.testing.assert_array_equal(read(tmp_path, SPELLINGS[spelling]), METRES)
+    assert list(walk([tmp_path])) == [tmp_path / "a.csv"]
+
+
+def test_empty_cells_are_invalid_pixels_and_keep_their_place(tmp_path):
+    values = np.where((METRES > 0) & (METRES < 1), METRES, np.nan)
+    np.testing.assert_array_equal(read(tmp_path, table(values=values).replace("nan", "")), values)
+    assert list(walk([tmp_path])) == [tmp_path / "a.csv"]
+
+
+@pytest.mark.parametrize("separator", ["\n", ","])
+def test_one_long_list_needs_its_size(tmp_path, separator):
+    text = separator.join(map(str, MILLIMETRES.ravel()))
+    with pytest.raises(InputError, match="--size WxH"):
+        read(tmp_path, text)
+    np.testing.assert_array_equal(read(tmp_path, text, size=(50, 40)), MILLIMETRES)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (table().replace("1.5", "#DIV/0!", 1), "line 1 holds '#DIV/0!'"),
+        (table() + "1,2,3", "line 41 has 3 numbers and line 1 has 50"),
+        (table(cell='"{:,}"', values=MILLIMETRES), "thousands separators"),
+        (table(";", "{:,}", MILLIMETRES).replace(",", "."), "thousands separators"),
+        (table().encode("utf-16"), "save it as UTF-8"),
+        ("Remember to buy a tripod.\n", "not a matrix"),
+    ],
+    ids=range(6),
+)
+def test_what_is_ambiguous_or_broken_names_the_cause(tmp_path, text, cause):
+    with pytest.raises(InputError, match=cause):
+        read(tmp_path, text)
+
+
+def matrix(name, side, numbers):
+    return f"{name}: !!opencv-matrix\n  rows: {side}\n  cols: {side}\n  dt: f\n  data: {[1.5] * numbers}\n"
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        (matrix("K", 3, 9), "no OpenCV matrix of a frame's size"),
+        (matrix("depth", 20, 400) + matrix("amplitude", 20, 400), r"several matrices \(depth, amplitude\)"),
+        (matrix("depth", 90_000, 4), "fewer numbers than its size"),
+    ],
+    ids=range(3),
+)
+def test_opencv_storage_must_hold_one_frame(tmp_path, body, cause):
+    with pytest.raises(InputError, match=cause):
+        read(tmp_path, "%YAML:1.0\n" + body, "a.yml")
+
+
+def test_a_huge_text_is_refused_unread(tmp_path):
+    with (tmp_path / "a.txt").open("wb") as file:
+        file.truncate(65_000_000)
+    with pytest.raises(InputError, match="limit of 64 MB"):
+        read_frame(tmp_path / "a.txt")
