@@ -17,6 +17,7 @@ from svm._gram import ROWS_PER_LOAD, RowCache, Rows, spans
 STEPS_PER_ROUND = 2000
 GAP_KEPT_PER_ROUND = 0.1
 STEP_LIMIT = 10_000_000  # for max_iter=-1
+RUNAWAY = 1e100
 THINNEST_MARGIN = 1e-5  # as a share of the data's radius in feature space
 
 
@@ -65,7 +66,9 @@ class Solver:
             taken = _run_round(
                 rows, problem, beta, gradient, working, tol, min(STEPS_PER_ROUND, limit - steps)
             )
-            steps += max(taken, 1)
+            if not taken:  # rounding leaves no step that gains anything
+                break
+            steps += taken
             if hard_margin:
                 _stretch(rows, problem, beta, gradient)
 
@@ -143,9 +146,12 @@ def _stretch(rows: Rows, problem: Problem, beta: np.ndarray, gradient: np.ndarra
     With Σα = `total` and ‖w‖² = `square`, the convex hulls of the two classes are at most 2‖w‖ / Σα
     apart, and no margin is wider than that. If they overlap, stretching drives it to zero quickly.
     """
+    radius_squared = np.abs(rows.diagonal[rows.column]).max()
+    # Under a kernel that fails Mercer's condition, β can overflow within one round.
+    if not (np.abs(beta).max() < RUNAWAY and np.abs(gradient).max() < RUNAWAY):
+        raise _not_separable()
     outputs = problem.target - gradient
     total, square = beta @ problem.target, beta @ outputs
-    radius_squared = np.abs(rows.diagonal[rows.column]).max()
     if 4 * square <= (THINNEST_MARGIN * total) ** 2 * radius_squared:
         raise _not_separable()
     if total > 1.1 * square:  # near the optimum the two are equal, and stretching only disturbs SMO
