@@ -31,7 +31,7 @@ def use_one_core() -> None:
 
 
 class MediaPipeHands:
-    """`python` is an interpreter that has MediaPipe. Without one, an environment is made in the cache, once."""
+    """`python` is one that has MediaPipe. Without it, an environment is made in the cache, once."""
 
     def __init__(self, python: Path | None = None) -> None:
         self._python = python or _environment()

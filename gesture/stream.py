@@ -1,21 +1,21 @@
 """One camera or video over time: the hand is followed, and each held gesture is announced once."""
 
 import math
-import time
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from time import monotonic
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from gesture.errors import GestureError, InputError, ModelError
 from gesture.frame import Frame, ReadOptions
-from gesture.sources.arrays import AS_FOUND, stream_frames
-from gesture.sources.kinds import is_blank
 from gesture.hands import find_hand
 from gesture.hands.hand import Hand
 from gesture.prediction import Prediction
+from gesture.sources.arrays import AS_FOUND, stream_frames
+from gesture.sources.kinds import is_blank
 from gesture.stream_hold import HeldGesture as HeldGesture
 from gesture.stream_hold import Hold
 
@@ -46,6 +46,7 @@ class Stream:
         self.recognizer = recognizer
         self._hold = Hold()
         self._tracker: Tracker | None = None
+        self._named: tuple[Recognizer, Hand | None, Prediction] | None = None  # for a hand that holds still
         self._began: float | None = None
 
     def step(self, frame: Frame) -> Step:
@@ -53,17 +54,23 @@ class Stream:
         now = self._time_of(frame)
         try:
             hand = self._find(frame, now)
-            prediction = self.recognizer.name_hand(frame, hand)
+            prediction = self._name(frame, hand)
         except GestureError as error:
             hand = None
             prediction = Prediction(path=frame.path, frame=frame.index, status="error", message=str(error))
-        event = self._hold.step(now, prediction.probabilities)
+        event = self._hold.step(now, prediction)
         return Step(prediction, hand, self._hold.probabilities, self._hold.leader, event)
+
+    def _name(self, frame: Frame, hand: Hand | None) -> Prediction:
+        if hand and self._named and self._named[:2] == (self.recognizer, hand):
+            return replace(self._named[2], path=frame.path, frame=frame.index)
+        self._named = (self.recognizer, hand, self.recognizer.name_hand(frame, hand))
+        return self._named[2]
 
     def _time_of(self, frame: Frame) -> float:
         if self._began is None:
-            self._began = time.monotonic()
-        return time.monotonic() - self._began if frame.time is None else frame.time
+            self._began = monotonic()
+        return monotonic() - self._began if frame.time is None else frame.time
 
     def _find(self, frame: Frame, now: float) -> Hand | None:
         if frame.kind != "colour":
@@ -107,9 +114,9 @@ def _held_gestures(recognizer: "Recognizer", frames: Iterable[Frame]) -> Iterato
 def _timed(frames: Iterable[Frame], fps: float | None) -> Iterator[Frame]:
     began = 0.0
     for count, frame in enumerate(frames):
-        began = began if count else time.monotonic()
+        began = began if count else monotonic()
         if frame.time is None:
-            seconds = count / fps if fps else time.monotonic() - began
+            seconds = count / fps if fps else monotonic() - began
             if not fps and count == _FRAMES_TO_JUDGE_PACE and count > seconds * _FASTEST_CAMERA:
                 warnings.warn(
                     "frames arrive faster than from a usual camera, and are timed by the clock; "

@@ -1,5 +1,7 @@
 """Google's palm detector (Zhang et al., 2020), which says where hands may be."""
 
+from dataclasses import dataclass
+
 import cv2
 import numpy as np
 
@@ -7,12 +9,18 @@ from gesture.hands.colour.download import PALM_NETWORK
 from gesture.hands.colour.network import Network, Square, heading
 
 _SIZE = 192
-_MIN_SCORE = 0.3  # low, since the landmark network has the last word
+_MIN_SCORE = 0.1  # low, since the landmark network has the last word
 _MAX_PALMS = 4
 # The landmark network was trained on squares this many palms wide, moved half a palm to the fingers.
 _HAND_IN_PALMS = 2.6
 
 _network = Network(PALM_NETWORK, _SIZE, cv2.BORDER_CONSTANT)
+
+
+@dataclass(frozen=True, eq=False)
+class Palm:
+    score: float
+    square: Square  # around the whole hand, fingers up
 
 
 def _anchors(cells: int, per_cell: int) -> np.ndarray:
@@ -23,8 +31,8 @@ def _anchors(cells: int, per_cell: int) -> np.ndarray:
 _ANCHORS = np.vstack([_anchors(24, 2), _anchors(12, 6)])
 
 
-def find_palms(bgr: np.ndarray, view: Square) -> list[Square]:
-    """An upright square around each likely hand within `view`, the surest first."""
+def find_palms(bgr: np.ndarray, view: Square) -> list[Palm]:
+    """Each likely palm within `view`, the surest first."""
     offsets, logits = _network(bgr, view)
     scores = 1 / (1 + np.exp(-np.clip(logits[:, 0], -50, 50)))
     likely = np.flatnonzero((scores > _MIN_SCORE) & (offsets[:, 2] > 0))
@@ -34,12 +42,13 @@ def find_palms(bgr: np.ndarray, view: Square) -> list[Square]:
     points = view.to_frame(pairs[:, [0, 2, 4]] + _ANCHORS[likely, None])
     scores = scores[likely]
 
-    squares: list[Square] = []
-    while scores.any() and len(squares) < _MAX_PALMS:
+    palms: list[Palm] = []
+    while scores.any() and len(palms) < _MAX_PALMS:
         best = scores.argmax()
         same_palm = np.linalg.norm(points[:, 0] - points[best, 0], axis=1) < 0.5 * sides[best]
         centre, wrist, knuckle = np.average(points, axis=0, weights=scores * same_palm)
         palm = Square(centre, np.average(sides, weights=scores * same_palm), heading(wrist, knuckle))
-        squares.append(Square(palm.to_frame(np.array([0.5, 0.0])), palm.side * _HAND_IN_PALMS, palm.angle))
+        hand = Square(palm.to_frame(np.array([0.5, 0.0])), palm.side * _HAND_IN_PALMS, palm.angle)
+        palms.append(Palm(float(scores[best]), hand))
         scores[same_palm] = 0
-    return squares
+    return palms

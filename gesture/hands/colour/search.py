@@ -2,17 +2,21 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
 from gesture.hands.colour.landmarks import Landmarks, read_landmarks
 from gesture.hands.colour.network import Square
-from gesture.hands.colour.palms import find_palms
+from gesture.hands.colour.palms import Palm, find_palms
 
 # The landmark network's belief in a hand, at which:
 _WORTH_REFRAMING = 0.1
 _FOUND = 0.8
-_SURE = 0.95
+SURE = 0.95
+
+_LIKELY_PALM = 0.3
+_MOST_FAINT, _MOST_WIDENED = 8, 4
 
 
 def views(bgr: np.ndarray) -> list[Square]:
@@ -25,20 +29,44 @@ def views(bgr: np.ndarray) -> list[Square]:
     return [Square(centre, long), bordered, *ends, *tilted]
 
 
-def search(bgr: np.ndarray, within: Iterable[Square], besides: Landmarks | None = None) -> Landmarks | None:
-    """The most prominent hand of the first view that surely has one, or else the likeliest hand of all."""
+def search_still(bgr: np.ndarray) -> Landmarks | None:
+    """A still gives one chance only, so doubtful palms are tried too, though only a sure hand counts then."""
+    palms: list[Palm] = []
+    if hand := search(bgr, views(bgr), seen=palms):
+        return hand
+    palms.sort(key=lambda palm: -palm.score)
+    faint = [palm.square for palm in palms if palm.score < _LIKELY_PALM]
+    # The detector may have taken a part of the hand for its palm.
+    widened = [replace(palm.square, side=1.6 * palm.square.side) for palm in palms]
+    hands = (_read(bgr, square) for square in faint[:_MOST_FAINT] + widened[:_MOST_WIDENED])
+    return next((hand for hand in hands if hand.presence >= SURE), None)
+
+
+def search(
+    bgr: np.ndarray,
+    within: Iterable[Square],
+    besides: Landmarks | None = None,
+    seen: list[Palm] | None = None,
+) -> Landmarks | None:
+    """The most prominent hand of the first view that surely has one, or else the likeliest hand of all.
+
+    Every palm that the detector proposes is added to `seen`.
+    """
     found: list[Landmarks] = []
     for view in within:
-        squares = [square for square in find_palms(bgr, view) if not (besides and _frames(square, besides))]
-        found += [hand for square in squares if (hand := _read(bgr, square)).presence >= _FOUND]
-        if sure := [hand for hand in found if hand.presence >= _SURE]:
+        palms = [palm for palm in find_palms(bgr, view) if not (besides and _frames(palm.square, besides))]
+        if seen is not None:
+            seen += palms
+        hands = [_read(bgr, palm.square) for palm in palms if palm.score >= _LIKELY_PALM]
+        found += [hand for hand in hands if hand.presence >= _FOUND]
+        if sure := [hand for hand in found if hand.presence >= SURE]:
             return max(sure, key=prominence)
     return max(found, key=lambda hand: hand.presence, default=None)
 
 
 def _read(bgr: np.ndarray, square: Square) -> Landmarks:
     hand = read_landmarks(bgr, square)
-    if _WORTH_REFRAMING <= hand.presence < _SURE:
+    if _WORTH_REFRAMING <= hand.presence < SURE:
         return read_landmarks(bgr, hand.square())
     return hand
 

@@ -1,39 +1,52 @@
 """Follows one stream's hand from frame to frame, and runs a network only where the picture has changed."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from gesture.hands.colour.landmarks import Landmarks, read_landmarks
 from gesture.hands.colour.network import Square
-from gesture.hands.colour.search import prominence, search, views
+from gesture.hands.colour.search import SURE, prominence, search, views
 from gesture.hands.colour.shape import to_hand
 from gesture.hands.hand import Hand
 
-_STILL_THERE = 0.5  # the landmark network's belief
+_STILL_THERE = 0.6  # the landmark network's belief
+_MOMENTUM = 0.6
 _RIVAL_MARGIN = 1.15  # so that two like hands don't take turns
 
 # Seconds.
 _READ_AT_LEAST_EVERY = 0.25  # in dim light a finger can move unnoticed
 _LOOK_FURTHER_EVERY = 0.25
-_LOOK_FOR_RIVAL_EVERY = 0.5
+_LOOK_FOR_RIVAL_EVERY = 1.0
 
-_CELLS = 24  # across a thumbnail; in a hand's square, a finger is about two wide
-_CHANGE = 16  # levels of a cell; a finger that moves by a third of its width makes more
+_HAND_CELLS = 12  # across a hand's thumbnail, which makes a finger about one cell wide
+_ROOM_CELLS = 24
+# Of a thumbnail's contrast. A tremor changes a cell by less, a finger that folds by over twice as much.
+_CHANGE = 0.15
 
 
 @dataclass(frozen=True, eq=False)
 class _Sighting:
     hand: Hand
+    sure: bool
     time: float
     square: Square
+    moved: np.ndarray  # x and y, since the sighting before
     thumbnail: np.ndarray
+
+    def expected_square(self) -> Square:
+        """A rising hand would outrun its old square, and lose its fingertips."""
+        return replace(self.square, centre=self.square.centre + _MOMENTUM * self.moved)
 
     def still_holds(self, bgr: np.ndarray, time: float) -> bool:
         recent = abs(time - self.time) < _READ_AT_LEAST_EVERY
-        return recent and not _changed(_thumbnail(bgr, self.square), self.thumbnail).any()
+        return (
+            self.sure
+            and recent
+            and not _changed(_thumbnail(bgr, self.square, _HAND_CELLS), self.thumbnail).any()
+        )
 
 
 class Tracker:
@@ -50,16 +63,23 @@ class Tracker:
         last = self._last
         if last and last.still_holds(bgr, time):
             return last.hand
-        landmarks = read_landmarks(bgr, last.square) if last else None
-        if landmarks and landmarks.presence >= _STILL_THERE:
-            landmarks = self._rival(bgr, time, landmarks) or landmarks
+        followed = read_landmarks(bgr, last.expected_square()) if last else None
+        if followed and followed.presence >= _STILL_THERE:
+            landmarks = self._rival(bgr, time, followed) or followed
+        elif found := self._find(bgr, time):
+            landmarks, self._room, self._looked_at = found, None, time
         else:
-            landmarks, self._room = self._find(bgr, time), None
-        if landmarks is None:
             self._last = None
             return None
         square = landmarks.square()
-        self._last = _Sighting(to_hand(bgr, landmarks), time, square, _thumbnail(bgr, square))
+        self._last = _Sighting(
+            hand=to_hand(bgr, landmarks),
+            sure=landmarks.presence >= SURE,
+            time=time,
+            square=square,
+            moved=square.centre - last.square.centre if last and landmarks is followed else np.zeros(2),
+            thumbnail=_thumbnail(bgr, square, _HAND_CELLS),
+        )
         return self._last.hand
 
     def _find(self, bgr: np.ndarray, time: float) -> Landmarks | None:
@@ -76,7 +96,7 @@ class Tracker:
         if not self._is_due(time, _LOOK_FOR_RIVAL_EVERY):
             return None
         whole = views(bgr)[0]
-        room = _thumbnail(bgr, whole)
+        room = _thumbnail(bgr, whole, _ROOM_CELLS)
         if (
             self._room is not None
             and _changed(room, self._room).mean() < (followed.size / whole.side) ** 2 / 2
@@ -92,10 +112,11 @@ class Tracker:
         return due
 
 
-def _thumbnail(bgr: np.ndarray, square: Square) -> np.ndarray:
-    samples = square.cut(bgr, 4 * _CELLS, cv2.BORDER_CONSTANT, smooth=False)
-    return cv2.resize(samples, (_CELLS, _CELLS), interpolation=cv2.INTER_AREA)
+def _thumbnail(bgr: np.ndarray, square: Square, cells: int) -> np.ndarray:
+    samples = square.cut(bgr, 96, cv2.BORDER_REPLICATE, smooth=False)
+    return cv2.resize(samples, (cells, cells), interpolation=cv2.INTER_AREA)
 
 
 def _changed(thumbnail: np.ndarray, earlier: np.ndarray) -> np.ndarray:
-    return cv2.absdiff(thumbnail, earlier) > _CHANGE
+    contrast = np.ptp(earlier.reshape(-1, 3), axis=0).max()
+    return cv2.absdiff(thumbnail, earlier).max(axis=2) > _CHANGE * contrast
