@@ -35,6 +35,12 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"percent": percent, "decimal": decimal, "count": count, "number": "{:,}".format}
+    environment.filters |= {
+        "percent": percent,
+        "confidence": "{:.0%}".format,
+        "decimal": decimal,
+        "count": count,
+        "number": "{:,}".format,
+    }
     environment.globals["explanations"] = EXPLANATIONS
     return environment

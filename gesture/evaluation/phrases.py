@@ -19,14 +19,13 @@ EXPLANATIONS = {
 }
 
 
-def percent(share: float | None, digits: int = 1) -> str:
+def percent(share: float | None) -> str:
     """Never rounds to all or nothing, which would hide one error in thousands."""
     if share is None:
         return "–"
     if share in (0, 1):
         return f"{share:.0%}"
-    step = 10.0 ** -(digits + 2)
-    return f"<{step:.{digits}%}" if share < step / 2 else f"{min(share, 1 - step):.{digits}%}"
+    return "<0.1%" if share < 0.0005 else f"{min(share, 0.999):.1%}"
 
 
 def decimal(value: float | None) -> str:

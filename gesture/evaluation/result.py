@@ -50,7 +50,7 @@ class Evaluation:
         if self.rendered:
             notes.append(
                 "These frames are rendered, by the renderer that made the shipped model's training frames. "
-                "Expect less on a real sensor: evaluate a folder of your own."
+                "To learn how it does on your sensor, evaluate a folder of your own."
             )
         if unknown := self.unknown_labels:
             notes.append(

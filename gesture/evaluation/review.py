@@ -17,6 +17,7 @@ from gesture.sources import read_frames
 
 _THUMBNAIL_SIDE = 256
 _STAGE_SIDE = 320
+_BOX_COLOUR = (190, 255, 150)
 _SURROUNDINGS = 1.7  # the height of a thumbnail, in hands
 
 
@@ -45,8 +46,7 @@ def thumbnail(answer: Answer, frame: Frame) -> str:
     left, top = origin = np.clip(corner + (size - window) // 2, 0, whole - window)
     picture = _fitted(picture[top : top + window[1], left : left + window[0]], _THUMBNAIL_SIDE)
     outline = np.rint(np.r_[corner - origin, size] * _THUMBNAIL_SIDE / window.max()).astype(int).tolist()
-    cv2.rectangle(picture, outline, (0, 0, 0), 3)
-    cv2.rectangle(picture, outline, (255, 255, 255), 1)
+    cv2.rectangle(picture, outline, _BOX_COLOUR, 2)
     return _data_url(picture)
 
 

@@ -133,7 +133,7 @@ def _show_confusions(run: Run, scores: Scores, key: str) -> None:
             _heading(title, "There are none. Choose a cell of the matrix to see its frames.")
             return
         _heading(title, f"{count(len(answers), 'frame')}. {hint}")
-        show_gallery(run, answers, f"{key}-{chosen.name if chosen else 'mistakes'}", 8)
+        show_gallery(run, answers, f"{key}-{chosen.name if chosen else 'mistakes'}", 6 if is_wide else 8)
         if chosen:
             st.button(
                 "Back to the mistakes",

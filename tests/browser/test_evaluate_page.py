@@ -89,7 +89,7 @@ def test_a_zip_is_evaluated_and_its_report_opens_with_no_network(page, flawed, t
     opened.goto(report.as_uri())
     assert read_matrix(opened) == on_the_page
     opened.get_by_title("2 read as 5: 2 frames").click()
-    expect(opened.locator("h4:target")).to_have_text("2 → 5 2 frames")
+    expect(opened.locator("h4:target")).to_have_accessible_name("2 → 5 2 frames")
     assert opened.evaluate("document.images.length > 0 && [...document.images].every(i => i.naturalWidth)")
     assert [url for url in requests if not url.startswith("data:")] == [report.as_uri()]
 

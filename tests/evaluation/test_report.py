@@ -1,14 +1,20 @@
+import base64
 import re
 from dataclasses import replace
 from html.parser import HTMLParser
 
+import cv2
+import numpy as np
 import pytest
 from evaluation.sets import MARKUP, answer, evaluated, write_flawed_set
 
-from gesture import Recognizer
+from gesture import Prediction, Recognizer
 from gesture.evaluation import evaluate, report
+from gesture.evaluation.answers import Answer
 from gesture.evaluation.report import html_report
+from gesture.evaluation.review import frames_of, thumbnail
 from gesture.evaluation.text import text_report
+from gesture.frame import Frame, ReadOptions
 
 
 class Parsed(HTMLParser):
@@ -105,3 +111,27 @@ def test_the_terminal_table_lines_up_wide_letters_and_shows_control_codes():
         "not counted in the accuracy:",
         "\\x1b[2J         .     .        .        1",
     ]
+
+
+def test_a_videos_frames_are_scored_and_pictured_one_by_one(tmp_path):
+    (tmp_path / "1").mkdir()
+    video = cv2.VideoWriter(
+        str(tmp_path / "1" / "clip.avi"), cv2.VideoWriter.fourcc(*"FFV1"), 10, (64, 48), False
+    )
+    for step in range(3):
+        video.write(np.tile(np.arange(64, dtype=np.uint8) + 50 * step + 10, (48, 1)))
+    video.release()
+    evaluation = evaluate(Recognizer.load(), [tmp_path], ReadOptions(kind="depth"))
+    first, _, last = answers = evaluation.overall.answers
+    assert [each.title for each in answers] == [f"1/clip.avi, frame {index}" for index in range(3)]
+    found = frames_of([last, first], evaluation.options)
+    assert {each: frame.pixels[0, 0] for each, frame in found} == {first: 10, last: 110}
+
+
+@pytest.mark.parametrize("box", [None, (0, 0, 320, 20), (319, 19, 1, 1), (-5, -5, 400, 40), (100, 2, 10, 12)])
+def test_a_thumbnail_is_made_wherever_the_hand_is(box):
+    frame = Frame(np.full((20, 320, 3), 128, np.uint8), "colour")
+    url = thumbnail(Answer("a.png", "colour", Prediction(status="unknown", box=box)), frame)
+    picture = cv2.imdecode(np.frombuffer(base64.b64decode(url.partition(",")[2]), np.uint8), cv2.IMREAD_COLOR)
+    assert max(picture.shape) == 256
+    assert (frame.pixels == 128).all()
