@@ -16,6 +16,7 @@ _LEAST_SPECKLED = 0.1  # share of the frame
 _LEAST_REMOVED = 0.6
 _MOST_DEPTH_PIXELS = 4_000_000  # beyond any depth camera
 _WINDOW = np.ones((5, 5), np.uint8)
+_NEIGHBOURS = np.array([[1, 1, 1], [1, 0, 1], [1, 1, 1]], np.uint8)
 
 
 def thinned(pixels: np.ndarray, side: int) -> np.ndarray:
@@ -49,11 +50,15 @@ def looks_like_depth(grey: np.ndarray) -> bool:
     clipped = sample.min() == 0 or sample.max() == 255
     if _share(gradual, edge) < (_MOST_GRADUAL_IF_CLIPPED if clipped else _MOST_GRADUAL):
         return True
-    # With the background removed, what is left gets all 256 levels and looks shaded, but its outline is hard.
-    removed = np.mean((smooth <= 1) | (smooth >= 254)) > _LEAST_REMOVED
-    if removed and _share(gradual, edge & ((low <= 1) | (high >= 254))) < _MOST_GRADUAL:
-        return True
-    return is_speckled(grey)
+    return _is_cut_out(smooth) or _is_cut_out(255 - smooth) or is_speckled(grey) or _has_wild_pixels(grey)
+
+
+def _is_cut_out(smooth: np.ndarray) -> bool:
+    """On a black background, what is left may get all 256 levels and look shaded, but its outline is hard."""
+    if np.mean(smooth <= 1) < _LEAST_REMOVED:
+        return False
+    outline = (smooth > 8) & (cv2.erode(smooth, _NEIGHBOURS) <= 8)
+    return _share(smooth < 0.55 * cv2.dilate(smooth, _WINDOW), outline) < _MOST_GRADUAL_IF_CLIPPED
 
 
 def _share(pixels: np.ndarray, among: np.ndarray) -> float:
@@ -68,9 +73,17 @@ def _contrast(smooth: np.ndarray) -> float:
 
 
 def is_speckled(grey: np.ndarray) -> bool:
-    """Whether part of the picture is wild noise, and part of it has none."""
+    """Whether part of the picture is all noise, and part of it has none."""
     grey = thinned(grey, 400)
     smooth = cv2.medianBlur(grey, 3)
     stray = cv2.absdiff(grey, smooth) > 0.15 * _contrast(smooth)
     around = cv2.blur(stray.astype(np.float32), (9, 9))
     return bool(np.mean(around > 0.3) > _LEAST_SPECKLED and np.mean(around < 0.02) > 0.03)
+
+
+def _has_wild_pixels(grey: np.ndarray) -> bool:
+    """A pixel of grain stands out from its neighbours a little. A failed measurement often does so by far."""
+    above = cv2.subtract(grey, cv2.dilate(grey, _NEIGHBOURS))
+    below = cv2.subtract(cv2.erode(grey, _NEIGHBOURS), grey)
+    apart = np.maximum(above, below)
+    return bool(np.count_nonzero(apart > 48) > max(10, 0.2 * np.count_nonzero(apart > 12)))

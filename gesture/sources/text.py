@@ -120,7 +120,7 @@ def _parse(lines: list[tuple[int, str]]) -> np.ndarray:
 
 
 def _without_margins(table: np.ndarray) -> np.ndarray:
-    """Drop what is no pixel: a separator at each line's end, spacer rows, and pandas' row and column numbers."""
+    """Drop what is no pixel: a last separator, spacer rows, and pandas' row and column numbers."""
     empty = np.isnan(table)
     if empty[:, -1].all() and not empty[:, -2:].all():
         table, empty = table[:, :-1], empty[:, :-1]
@@ -142,5 +142,5 @@ def _refuse_thousands_marks(table: np.ndarray) -> None:
     hundreds, fractions = values[whole & (values >= 100)], values[~whole]
     if fractions.size and fractions.max() < 66 and len(np.unique(hundreds)) > 3 and hundreds.max() < 1000:
         raise InputError(
-            f"{fractions[0]:.3f} stands beside {hundreds[0]:.0f}: save the numbers without thousands separators"
+            f"{fractions[0]:.3f} stands beside {hundreds[0]:.0f}: save it without thousands separators"
         )
