@@ -24,7 +24,16 @@ FORMAT_VERSION = 1
 KINDS: tuple[Kind, ...] = get_args(Kind)
 MAX_BYTES = 256 * 2**20  # of the file, and of its arrays once unpacked
 HOG_LENGTH = 1764
-_DAMAGE = (ValueError, KeyError, TypeError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
+_DAMAGE = (
+    ValueError,
+    OverflowError,
+    KeyError,
+    TypeError,
+    EOFError,
+    RuntimeError,
+    zipfile.BadZipFile,
+    zlib.error,
+)
 
 Arrays = dict[str, np.ndarray]
 
@@ -33,9 +42,13 @@ def shipped_path(kind: Kind) -> Path:
     return bundled(f"models/{kind}.npz")
 
 
+def _shipped_files() -> list[Path]:
+    return [path for path in (*map(shipped_path, KINDS), bundled("models/depth-finder.npz")) if path.exists()]
+
+
 def check_destination(path: Path) -> None:
     """Refuses a path that a user's model can't be saved to. Cheap, so ask before training."""
-    if any(path.exists() and own.exists() and path.samefile(own) for own in map(shipped_path, KINDS)):
+    if path.exists() and any(path.samefile(own) for own in _shipped_files()):
         raise ModelError(f"{path} is a shipped model; save yours under another name")
     if path.is_dir():
         raise ModelError(f"{path} is a folder; give the model a file name, such as {path / 'model.npz'}")
@@ -98,7 +111,8 @@ def _read_arrays(path: Path) -> Arrays:
     with zipfile.ZipFile(path) as archive:
         if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
             raise too_large
-        members = [name for name in archive.namelist() if name.endswith(".npy")]
+        # Reading checks each member's name and checksum, so a damaged index can't hide an array.
+        members = archive.namelist()
         return {name.removesuffix(".npy"): _read_array(archive, name) for name in members}
 
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from gesture.errors import InputError
+from gesture.sources.folders import is_litter
 
 MAX_LENGTH = 50  # in characters: at four bytes each, still within a file name's 255
 _FORBIDDEN = '<>:"/\\|?*'
@@ -23,6 +24,8 @@ def checked_name(text: str) -> str:
             raise InputError(f"a name becomes a file name, so it can't contain {character!r}")
     if name.startswith(".") or name.endswith("."):
         raise InputError("a name becomes a file name, so it can't begin or end with a dot")
+    if is_litter(name):
+        raise InputError(f"systems keep the name {name!r} for their own files; choose another")
     if _DEVICE.fullmatch(name):
         raise InputError(f"Windows keeps the name {name!r} for a device; choose another")
     return name

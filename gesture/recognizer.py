@@ -65,12 +65,15 @@ class Recognizer:
         if not 0 <= min_confidence <= 1:
             raise InputError(f"min_confidence must be between 0 and 1, got {min_confidence}")
         options = ReadOptions(kind, near, size)
-        path = Path(x) if isinstance(x, str | PathLike) else None
+        path = None
         try:
-            if not isinstance(x, Frame):
-                x = read_frame(path, options) if path else to_frame(np.asarray(x), options)
+            if isinstance(x, str | PathLike):
+                path = str(Path(x))
+                x = read_frame(path, options)
+            elif not isinstance(x, Frame):
+                x = to_frame(x, options)
         except InputError as error:
-            return Prediction(path=str(path) if path else None, status="error", message=str(error))
+            return Prediction(path=path, status="error", message=str(error))
         return self.examine(x, min_confidence)[0]
 
     def watch(

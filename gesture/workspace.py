@@ -9,7 +9,6 @@ The folders are the only record, and each change is one rename, so a kill leaves
 
 import tempfile
 import unicodedata
-import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -28,6 +27,7 @@ from gesture.prediction import NONE, OTHER
 from gesture.sources import walk, write_frame
 
 CORRECTIONS = "corrections"
+_NAME_COUNT = count()
 
 
 @dataclass(frozen=True)
@@ -87,15 +87,21 @@ class Workspace:
 
     def add_frame(self, take: Take, frame: Frame) -> Path:
         """Stores the frame without loss, after those that the take has."""
-        with self._writing(), tempfile.TemporaryDirectory(prefix=".draft-", dir=self.root) as drafts:
-            draft = write_frame(frame, Path(drafts) / _unique_name())
+        with self._drafts() as drafts:
+            draft = write_frame(frame, drafts / _unique_name())
             take.folder.mkdir(parents=True, exist_ok=True)
             return draft.rename(take.folder / draft.name)
 
     def add_take(self, label: str, frames: Iterable[Frame]) -> Take:
+        """Stores all the frames or, if one fails, none."""
         take = self.new_take(label)
-        for frame in frames:
-            self.add_frame(take, frame)
+        with self._drafts() as drafts:
+            draft = drafts / take.name
+            draft.mkdir()
+            for frame in frames:
+                write_frame(frame, draft / _unique_name())
+            take.folder.parent.mkdir(parents=True, exist_ok=True)
+            draft.rename(take.folder)
         return take
 
     def add_correction(self, label: str, frame: Frame) -> Path:
@@ -142,8 +148,8 @@ class Workspace:
             if path.stat().st_size == len(content) and path.read_bytes() == content:
                 return path
         path = self.new_model_path(name)
-        with self._writing(), tempfile.TemporaryDirectory(prefix=".draft-", dir=self.root) as drafts:
-            draft = Path(drafts) / path.name
+        with self._drafts() as drafts:
+            draft = drafts / path.name
             draft.write_bytes(content)
             try:
                 load_model(draft)
@@ -159,6 +165,12 @@ class Workspace:
         return path
 
     @contextmanager
+    def _drafts(self) -> Iterator[Path]:
+        """A hidden folder on the same disk, from which finished files can be renamed into place."""
+        with self._writing(), tempfile.TemporaryDirectory(prefix=".draft-", dir=self.root) as folder:
+            yield Path(folder)
+
+    @contextmanager
     def _writing(self) -> Iterator[None]:
         try:
             self.root.mkdir(parents=True, exist_ok=True)
@@ -168,8 +180,8 @@ class Workspace:
 
 
 def _unique_name() -> str:
-    """Sorts by time. The random end keeps apart two names made in one tick of the clock."""
-    return f"{datetime.now(UTC):%Y-%m-%d_%H-%M-%S_%f}{uuid.uuid4().hex[:4]}"
+    """Sorts by time. The count keeps the order within one tick of a coarse clock."""
+    return f"{datetime.now(UTC):%Y-%m-%d_%H-%M-%S_%f}{next(_NAME_COUNT) % 10_000:04}"
 
 
 def _vacant(path: Path) -> Path:

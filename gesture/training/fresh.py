@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gesture.errors import InputError
 from gesture.frame import Kind
 from gesture.hands import PATCH_VERSIONS
 from gesture.head import Head, with_direction
@@ -18,12 +17,6 @@ from svm import SVC
 
 class FreshLearner:
     def __init__(self, samples: Sequence[Sample], kind: Kind) -> None:
-        labels = {sample.label for sample in samples}
-        if len(labels) < 2:
-            raise InputError(
-                f"the {kind} frames show only {labels.pop()!r}, and a new model needs two labels; "
-                "add another gesture or frames of `other`, or extend a model"
-            )
         self._samples, self._kind = samples, kind
         self._examples = augment(samples, kind, reverse_fingers=True)
 

@@ -15,6 +15,7 @@ from gesture.sources.files import is_recording
 from gesture.training.report import OnProgress, Progress, Skipped
 
 MAX_FRAMES = 10_000
+MAX_LABELS = 100  # the work grows with the number of pairs
 _TOO_MANY = f"training takes at most {MAX_FRAMES:,} frames; a few hundred varied ones a gesture are plenty"
 
 
@@ -36,6 +37,8 @@ def collect(
     files = labelled_files({path.resolve(): path for path in dirs}.values())
     if len(files) > MAX_FRAMES:
         raise InputError(_TOO_MANY)
+    if (count := len(set(map(_label_of, files)))) > MAX_LABELS:
+        raise InputError(f"training takes at most {MAX_LABELS} labels, and there are {count} label folders")
     people = list(dict.fromkeys(file.root for file in files))
     samples: dict[Kind, list[Sample]] = {}
     frame_count = 0

@@ -60,8 +60,18 @@ def teach(
 ) -> Recognizer:
     """`train` for the command line and the page, which show progress and skipped files their own way."""
     heads = dict(base.heads) if base else {}
-    for kind, samples in sorted(collect(dirs, options, on_progress, on_skipped).items()):
-        heads[kind] = teach_head(samples, kind, heads.get(kind), on_progress)
+    found = collect(dirs, options, on_progress, on_skipped)
+    usable = [kind for kind, samples in found.items() if kind in heads or len({s.label for s in samples}) > 1]
+    for kind, samples in sorted(found.items()):
+        if kind in usable:
+            heads[kind] = teach_head(samples, kind, heads.get(kind), on_progress)
+            continue
+        reason = f'they show only "{samples[0].label}", and a new {kind} model needs two labels'
+        if not usable:
+            raise InputError(
+                f"can't learn from the {kind} frames: {reason}; add a gesture or frames of `other`"
+            )
+        on_skipped(Skipped(f"the {kind} frames", reason))
     return Recognizer(heads)
 
 

@@ -1,0 +1,38 @@
+"""Rendered hands and frames to teach with."""
+
+import shutil
+
+import numpy as np
+
+from gesture.bundled import bundled
+from gesture.hands.colour.relief import draw_patch
+from gesture.hands.hand import Hand
+from gesture.render.poses import named_pose
+from gesture.render.skeleton import landmarks
+from gesture.training.assess import answers
+from gesture.training.samples import Sample
+
+
+def as_hand(patch, angle=0.0, flipped=False):
+    return Hand(patch, (0, 0, 1, 1), np.zeros((3, 2)), angle, flipped=flipped)
+
+
+def drawn(form, label=None, count=12, *, seed=0, degrees=0, flipped=False, person=0, take=""):
+    """Samples as the colour route would find them."""
+    rng = np.random.default_rng([seed, *form.encode()])
+    patches = [draw_patch(landmarks(named_pose(form, rng), rng)) for _ in range(count)]
+    hands = [as_hand(patch, np.radians(degrees + rng.normal(0, 8)), flipped) for patch in patches]
+    return [Sample(hand, label or form, person, take) for hand in hands]
+
+
+def accuracy(head, samples):
+    return np.mean([answer == s.label for answer, s in zip(answers(head, samples), samples, strict=True)])
+
+
+def copy_samples(root, digits_by_label, count=6):
+    """A labelled folder of the bundled depth frames."""
+    for label, digit in digits_by_label.items():
+        (root / label).mkdir(parents=True)
+        for file in sorted(bundled(f"samples/{digit}").iterdir())[:count]:
+            shutil.copy(file, root / label)
+    return root
