@@ -31,6 +31,7 @@ def app(
     if workspace and workspace.exists() and not workspace.is_dir():
         raise InputError(f"the workspace must be a folder, and {workspace} is a file")
 
+    import click
     from streamlit.web.cli import main as streamlit
 
     from gesture.recognizer import Recognizer
@@ -39,7 +40,13 @@ def app(
     if model:
         Recognizer.load(model)  # a bad model is reported here, not in the browser
     launch.model, launch.workspace = model and model.resolve(), workspace
-    streamlit(["run", str(bundled("app.py")), *([] if port is None else [f"--server.port={port}"])])
+    arguments = ["run", str(bundled("app.py")), *([] if port is None else [f"--server.port={port}"])]
+    try:
+        streamlit(arguments, standalone_mode=False)
+    except click.Abort:
+        pass  # Ctrl-C is the normal way to stop
+    except click.ClickException as error:
+        raise InputError(error.format_message()) from error
 
 
 def _check_free(port: int) -> None:

@@ -22,6 +22,7 @@ CAMERA_SIZE = (640, 480)
 class RunningApp:
     url: str
     workspace: Path
+    temporary: Path
     log: Path
     process: subprocess.Popen
 
@@ -34,7 +35,9 @@ class RunningApp:
 def running_app(workspace, *, port=0, command=None, env=None, cwd=ROOT):
     """`gesture app` on a free port, or another module with its arguments."""
     command = command or ["gesture", "app", "--workspace", str(workspace), "--port", str(port)]
-    env = os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"} | (env or {})
+    temporary = workspace.with_suffix(".tmp")  # the app is killed, and can't tidy up
+    temporary.mkdir(exist_ok=True)
+    env = os.environ | {"STREAMLIT_SERVER_HEADLESS": "true", "TMPDIR": str(temporary)} | (env or {})
     log = workspace.with_suffix(".log")
     with log.open("w") as output:
         process = subprocess.Popen(
@@ -42,7 +45,7 @@ def running_app(workspace, *, port=0, command=None, env=None, cwd=ROOT):
         )
     try:
         url = wait_for_line(process, log, r"The app is at (\S+) ")[1]
-        yield RunningApp(url, workspace, log, process)
+        yield RunningApp(url, workspace, temporary, log, process)
     finally:
         process.kill()
         process.wait()

@@ -14,15 +14,19 @@ def expect_answer(page, label, confidence=r"\d+%"):
     expect(page.get_by_test_id("stMetricValue")).to_have_text([label, re.compile(confidence)])
 
 
+def expect_first_sample(page, digit):
+    prediction = Recognizer.load().predict(next(walk([bundled("samples") / digit])))
+    expect_answer(page, digit, f"^{prediction.confidence:.0%}$")
+
+
 def test_it_opens_on_a_sample_with_its_stages(page):
     page.goto("/stages")
-    prediction = Recognizer.load().predict(next(walk([bundled("samples/3")])))
-    expect_answer(page, "3", f"^{prediction.confidence:.0%}$")
+    expect_first_sample(page, "3")
     captions = page.get_by_test_id("stImageCaption")
     expect(captions).to_have_text([f"{number}. {title}" for number, title in enumerate(DEPTH_STAGES, 1)])
     assert len({round(caption.bounding_box()["y"]) for caption in captions.all()}) == 1
     page.get_by_role("radio", name="5").click()
-    expect_answer(page, "5")
+    expect_first_sample(page, "5")
 
 
 def test_an_uploaded_frame_is_read_and_a_bad_file_is_named(page, data):

@@ -23,6 +23,10 @@ main()
 """
 
 
+def fetch(url):
+    return build_opener(ProxyHandler({})).open(url).read()
+
+
 def refused(capsys, *arguments):
     with pytest.raises(SystemExit) as stopped:
         main(["app", *map(str, arguments)])
@@ -51,7 +55,7 @@ def test_streamlit_run_is_local_silent_and_asks_nothing(tmp_path):
     command = ["desktop", "run", str(bundled("app.py")), "--server.port=0"]
     env = {"HOME": str(tmp_path), "STREAMLIT_SERVER_HEADLESS": "false"}
     with running_app(tmp_path / "workspace", command=command, env=env, cwd=tmp_path) as app:
-        assert build_opener(ProxyHandler({})).open(f"{app.url}/_stcore/health").read() == b"ok"
+        assert fetch(f"{app.url}/_stcore/health") == b"ok"
         wait_for_line(app.process, app.log, "opened .*\n")
         app.process.send_signal(signal.SIGINT)
         app.process.wait(60)
@@ -60,3 +64,11 @@ def test_streamlit_run_is_local_silent_and_asks_nothing(tmp_path):
         f"opened {app.url} 127.0.0.1 False",
     ]
     assert "Traceback" not in app.log.read_text()
+
+
+def test_ctrl_c_stops_it_quietly(tmp_path):
+    with running_app(tmp_path / "workspace") as app:
+        assert b"<html" in fetch(app.url)
+        app.process.send_signal(signal.SIGINT)
+        assert app.process.wait(60) == 0
+    assert app.log.read_text() == f"The app is at {app.url} (Ctrl-C stops it)\n"
