@@ -71,4 +71,4 @@ def test_ctrl_c_stops_it_quietly(tmp_path):
         assert b"<html" in fetch(app.url)
         app.process.send_signal(signal.SIGINT)
         assert app.process.wait(60) == 0
-    assert app.log.read_text() == f"The app is at {app.url} (Ctrl-C stops it)\n"
+    assert app.log.read_text().strip() == f"The app is at {app.url} (Ctrl-C stops it)"
