@@ -21,10 +21,10 @@ def write_report(
     pairs = Counter(zip(assessment.truth, assessment.answers, strict=True))
     labels = sorted(set(assessment.truth), key=_other_last)
     columns = labels + sorted(set(assessment.answers) - set(labels), key=_other_last)
-    curve, grid = assessment.curve, settings.grid
+    curve, grid = assessment.curve if len(assessment.curve) > 1 else [], settings.grid
     return HeadReport(
         counts=dict(sorted(Counter(sample.label for sample in samples).items())),
-        accuracy=curve[-1].held_out if curve else None,
+        accuracy=assessment.curve[-1].held_out if assessment.curve else None,
         optimistic=bool(assessment.folds.by_stretch),
         summary=_summary(assessment),
         advice=[*_fit(assessment), *_confusions(pairs), *_gaps(assessment), *notes, *_views(settings)],

@@ -18,6 +18,8 @@ CURVE_SHARES = (0.25, 0.5)  # and all, which the folds give anyway
 class Learner(Protocol):
     """Both methods see only the samples numbered in `chosen`."""
 
+    is_quick: bool  # enough to draw a learning curve
+
     def choose(self, chosen: np.ndarray) -> Settings: ...
 
     def fit(self, chosen: np.ndarray, settings: Settings) -> Head: ...
@@ -48,7 +50,7 @@ def answers(head: Head, samples: Sequence[Sample]) -> list[str]:
 def assess(learner: Learner, samples: Sequence[Sample], on_step: Callable[[int, int], None]) -> Assessment:
     """For each fold: all of training without it, the choice of settings too, and then a test on it."""
     folds = make_folds(samples, np.arange(len(samples)), FOLDS)
-    shares = (*CURVE_SHARES, 1.0)
+    shares = (*CURVE_SHARES, 1.0) if learner.is_quick else (1.0,)
     labels = np.array([sample.label for sample in samples])
     truth: list[str] = []
     held_out_answers: list[str] = []

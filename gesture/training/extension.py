@@ -30,6 +30,7 @@ CLAIM = 0.5  # if the base gives this share of a gesture's samples another label
 # A few samples cover less of their gesture than the stand-ins do of theirs, so an unseen hand of a new
 # gesture scores low. The even chance moves by this much of the margin, in its favour.
 HEAD_START = 0.2
+TOLERANCE = 0.03  # of the margin: too little to move an answer, and it saves most of the solver's steps
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,8 @@ class ExtendingLearner:
         self._known = set(base.svm.classes_.tolist())
         width = self._examples.shapes.shape[1]
         self._shapes, self._directions = np.hsplit(base.svm.support_vectors_, [width])
+        # A pair of known labels takes long to train, and a learning curve would do so many times.
+        self.is_quick = self._known.isdisjoint(self._examples.labels.tolist())
         self._base_answers = np.array(answers(base, samples))
         self._near = NEAR * 2 * float(self._shapes.var(axis=0).sum())
         self._usual_slope = float(np.median([machine.slope for machine in self._machines.values()]))
@@ -133,7 +136,7 @@ class ExtendingLearner:
         return stand_ins
 
     def _train(self, table: Table, members: np.ndarray, pair: Pair) -> Machine:
-        svm = SVC(C=self._base.svm.C, gamma=self._base.svm.gamma_)
+        svm = SVC(C=self._base.svm.C, gamma=self._base.svm.gamma_, tol=TOLERANCE)
         svm.fit(table.rows[members], table.owners[members] == pair[0])
         if old := self._machines.get(pair):
             slope, offset = old.slope, old.offset

@@ -16,6 +16,8 @@ from svm import SVC
 
 
 class FreshLearner:
+    is_quick = True
+
     def __init__(self, samples: Sequence[Sample], kind: Kind) -> None:
         self._samples, self._kind = samples, kind
         self._examples = augment(samples, kind, reverse_fingers=True)
