@@ -4,10 +4,12 @@ It uses joblib's executor rather than `Parallel`, which runs ahead of a slow rea
 one pool between all threads, so that two tabs with different models would restart each other's workers.
 """
 
+import gc
 import signal
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any, TypeVar
 
 import cv2
@@ -71,4 +73,13 @@ def _start(work: Callable[[Any], Any]) -> None:
 
 
 def _run(task: Any) -> Any:
-    return _work(task)
+    result = _work(task)
+    _freeze_once()
+    return result
+
+
+@cache
+def _freeze_once() -> None:
+    """The executor collects garbage every second. Spare it all that the first task imported."""
+    gc.collect()
+    gc.freeze()

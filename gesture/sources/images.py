@@ -1,6 +1,7 @@
 """Image files. Pillow reads the header, so that limits hold before OpenCV decodes a pixel."""
 
 import io
+import logging
 import warnings
 from contextlib import suppress
 
@@ -20,6 +21,7 @@ _DAMAGED = "the image is cut off or damaged"
 
 # Our own limit is lower than the one that Pillow warns of, and has a better message.
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning, module="PIL")
+logging.getLogger("tifffile").addHandler(logging.NullHandler())  # or it prints a line for each damaged tag
 
 
 def decode_image(content: bytes) -> np.ndarray:
@@ -39,7 +41,7 @@ def decode_image(content: bytes) -> np.ndarray:
         raise InputError(f"holds {count} pictures: save each as a file of its own, or all as a video")
     pixels = _decode(content)
     if pixels is None:
-        raise InputError(_DAMAGED)
+        raise InputError(f"{_DAMAGED}, or its pixels are of a type that OpenCV can't read")
     return pixels
 
 
