@@ -71,12 +71,12 @@ def ensure_networks(progress: Progress | None = None) -> Path:
     return folder
 
 
-def read_network(name: str) -> bytes:
+def network_path(name: str) -> Path:
     # Offline, a thousand photos must not each wait for their own failed download.
     until, message = _failures.get(networks_folder(), (0.0, ""))
     if time.monotonic() < until and not networks_ready():
         raise ModelError(message)
-    return (ensure_networks() / name).read_bytes()
+    return ensure_networks() / name
 
 
 def _advice(cause: str, folder: Path) -> str:

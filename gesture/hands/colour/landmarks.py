@@ -15,7 +15,7 @@ _DEPTH_UNIT = 0.4  # the network's z, in units of its x and y, is divided by thi
 _METRIC_SHARE = 0.3
 _PALM_AND_FIRST_BONES = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]
 
-_network = Network(LANDMARK_NETWORK, _SIZE, cv2.BORDER_REPLICATE)
+_network = Network(LANDMARK_NETWORK, _SIZE, outputs=4, border=cv2.BORDER_REPLICATE)
 
 
 @dataclass(frozen=True, eq=False)

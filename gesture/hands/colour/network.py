@@ -13,9 +13,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from gesture.hands.colour.download import read_network
+from gesture.hands.colour.download import network_path
 
-Runner = Callable[[np.ndarray], list[np.ndarray]]  # from (1, side, side, 3) RGB to the outputs, by name
+Runner = Callable[[np.ndarray], list[np.ndarray]]  # from (1, side, side, 3) RGB to the outputs
 
 _muting = threading.Lock()
 
@@ -53,8 +53,9 @@ class Square:
 class Network:
     """Loaded on first use. Threads can share it: each call borrows a runner of its own."""
 
-    def __init__(self, name: str, size: int, border: int) -> None:
+    def __init__(self, name: str, size: int, outputs: int, border: int) -> None:
         self._name, self._size, self._border = name, size, border
+        self._outputs = ["Identity", *(f"Identity_{number}" for number in range(1, outputs))]
         self._idle: queue.SimpleQueue[Runner] = queue.SimpleQueue()
 
     def __call__(self, bgr: np.ndarray, square: Square) -> list[np.ndarray]:
@@ -62,26 +63,26 @@ class Network:
             run = self._idle.get_nowait()
         except queue.Empty:
             load = litert_runner if importlib.util.find_spec("ai_edge_litert") else opencv_runner
-            run = load(read_network(self._name))
+            run = load(network_path(self._name), self._outputs)
         rgb = cv2.cvtColor(square.cut(bgr, self._size, self._border), cv2.COLOR_BGR2RGB)
         outputs = run(np.multiply(rgb[None], 1 / 255, dtype=np.float32))
         self._idle.put(run)
         return [output[0] for output in outputs]
 
 
-def litert_runner(content: bytes) -> Runner:
+def litert_runner(path: Path, names: list[str]) -> Runner:
     from ai_edge_litert.interpreter import Interpreter
 
-    interpreter = Interpreter(model_content=content, num_threads=1)
+    interpreter = Interpreter(model_content=path.read_bytes(), num_threads=1)
     with _stderr_muted():  # LiteRT announces its delegate, and has no switch for that
         interpreter.allocate_tensors()
     entry = interpreter.get_input_details()[0]["index"]
-    exits = [output["index"] for output in sorted(interpreter.get_output_details(), key=lambda o: o["name"])]
+    exits = {output["name"]: output["index"] for output in interpreter.get_output_details()}
 
     def run(image: np.ndarray) -> list[np.ndarray]:
         interpreter.set_tensor(entry, image)
         interpreter.invoke()
-        return [interpreter.get_tensor(index) for index in exits]
+        return [interpreter.get_tensor(exits[name]) for name in names]
 
     return run
 
@@ -98,9 +99,9 @@ def _stderr_muted() -> Iterator[None]:
             os.close(stderr)
 
 
-def opencv_runner(content: bytes) -> Runner:
-    net = cv2.dnn.readNetFromTFLite(np.frombuffer(content, np.uint8))
-    names = sorted(net.getUnconnectedOutLayersNames())
+def opencv_runner(path: Path, names: list[str]) -> Runner:
+    # OpenCV 5.0 gives only one output, unless it reads from a path into the engine that 5.1 no longer has.
+    net = cv2.dnn.readNetFromTFLite(str(path), engine=getattr(cv2.dnn, "ENGINE_CLASSIC", cv2.dnn.ENGINE_AUTO))
 
     def run(image: np.ndarray) -> list[np.ndarray]:
         net.setInput(np.ascontiguousarray(image.transpose(0, 3, 1, 2)))

@@ -14,7 +14,7 @@ _MAX_PALMS = 4
 # The landmark network was trained on squares this many palms wide, moved half a palm to the fingers.
 _HAND_IN_PALMS = 2.6
 
-_network = Network(PALM_NETWORK, _SIZE, cv2.BORDER_CONSTANT)
+_network = Network(PALM_NETWORK, _SIZE, outputs=2, border=cv2.BORDER_CONSTANT)
 
 
 @dataclass(frozen=True, eq=False)

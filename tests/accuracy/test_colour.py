@@ -1,0 +1,85 @@
+"""The shipped model on real photos and clips, with no option set."""
+
+import csv
+import json
+
+import numpy as np
+import pytest
+from typer.testing import CliRunner
+
+from gesture import Recognizer
+from gesture.cli import cli
+from gesture.frame import Frame
+from gesture.hands.colour.relief import draw_patch
+from gesture.hands.hand import Hand
+from gesture.rebuild.colour_hands import reported_joints
+from gesture.render.poses import DIGITS, named_pose
+
+
+@pytest.fixture(scope="module")
+def recognizer():
+    return Recognizer.load()
+
+
+@pytest.fixture(scope="module")
+def answers(recognizer, data, hand_networks):
+    """The true label and the answer of each photo that has one of `labels`."""
+
+    def of(sets, labels):
+        files = [f for name in sets for label in labels for f in (data / "colour" / name).glob(f"{label}/*")]
+        predictions = [recognizer.predict(file) for file in files]
+        assert [p.message for p in predictions if p.status == "error"] == []
+        return [(file.parent.name, p.label) for file, p in zip(files, predictions, strict=True)]
+
+    return of
+
+
+def test_digits(answers):
+    digits = answers(["ankara", "hagrid", "webcam"], DIGITS)
+    assert len(digits) == 659
+    assert sum(truth == label for truth, label in digits) >= 633
+
+
+def test_other_shapes_are_seldom_called_a_digit(answers):
+    others = answers(["ankara", "hagrid", "webcam"], ["other"])
+    assert len(others) == 81
+    assert sum(label is not None for _, label in others) <= 3
+
+
+def test_rooms_are_never_called_a_digit(answers):
+    assert answers(["rooms"], ["none"]) == [("none", None)] * 20
+
+
+@pytest.mark.parametrize("form", ["horns", "thumb+index", "thumb+little", "little"])
+def test_rendered_near_misses_are_seldom_called_a_digit(recognizer, form):
+    rng = np.random.default_rng(31_337)
+    patches = [draw_patch(reported_joints(named_pose(form, rng), rng)) for _ in range(300)]
+    hands = [Hand(patch, (0, 0, 1, 1), np.zeros((1, 2)), 0.0) for patch in patches]
+    frame = Frame(np.zeros((1, 1, 3), np.uint8), "colour")
+    statuses = [recognizer.name_hand(frame, hand).status for hand in hands]
+    assert statuses.count("unknown") >= 0.95 * len(hands)
+
+
+def test_held_digits_in_clips(data, hand_networks):
+    edits = shown = 0
+    for row in csv.DictReader((data / "video/sequences.csv").read_text().splitlines()):
+        result = CliRunner().invoke(cli, ["watch", str(data / f"video/colour-{row['clip']}.avi")])
+        assert result.exit_code == 0, result.output
+        digits = row["digits"].split()
+        edits += edit_distance(digits, [json.loads(line)["label"] for line in result.stdout.splitlines()])
+        shown += len(digits)
+    assert shown == 26
+    assert 1 - edits / shown >= 0.9
+
+
+def edit_distance(shown, heard):
+    row = list(range(len(heard) + 1))
+    for i, digit in enumerate(shown, 1):
+        above, row = row, [i]
+        for j, label in enumerate(heard):
+            row.append(min(above[j + 1] + 1, row[j] + 1, above[j] + (digit != label)))
+    return row[-1]
+
+
+def test_edit_distance_counts_each_kind_of_mistake():
+    assert [edit_distance("245", heard) for heard in ("245", "25", "235", "2445", "")] == [0, 1, 1, 1, 3]
