@@ -128,11 +128,15 @@ def _without_margins(table: np.ndarray) -> np.ndarray:
     if not spacers.all() and not empty[~spacers].any():
         table = table[~spacers]
     if min(table.shape) >= MIN_SIDE:
-        if np.all(np.diff(table[0, 1:]) == 1) and table[0, 1] <= 1:
+        if _counts_up(table[0, 1:]):
             table = table[1:]
-        if np.all(np.diff(table[:, 0]) == 1) and table[0, 0] <= 1:
+        if _counts_up(table[:, 0]):
             table = table[:, 1:]
     return table
+
+
+def _counts_up(numbers: np.ndarray) -> bool:
+    return numbers[0] in (0, 1) and np.array_equal(numbers, numbers[0] + np.arange(len(numbers)))
 
 
 def _refuse_thousands_marks(table: np.ndarray) -> None:
