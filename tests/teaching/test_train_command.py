@@ -1,7 +1,9 @@
+import shutil
+
 import cv2
 import numpy as np
 import pytest
-from teaching.hands import copy_samples
+from teaching.hands import copy_samples, drawn
 
 import gesture
 from gesture.cli import main
@@ -74,6 +76,20 @@ def test_a_gesture_is_never_dropped_in_silence(run, folder, tmp_path):
     assert code == 2
     assert "no usable hand in any frame of 'wave'" in err
     assert not (tmp_path / "m.npz").exists()
+
+
+def test_each_kind_trains_its_own_head_and_a_stray_photo_stops_nothing(folder, monkeypatch):
+    hands = {kind: iter(drawn("fist", count=6) + drawn("five", count=6)) for kind in ("depth", "colour")}
+    monkeypatch.setattr(collecting, "find_hand", lambda frame: next(hands[frame.kind]).hand)
+    photo = np.random.default_rng(0).integers(0, 256, (120, 160, 3), np.uint8)
+    cv2.imwrite(str(folder / "open" / "photo.jpg"), photo)
+    with pytest.warns(UserWarning, match='the colour frames: they show only "open"'):
+        assert list(gesture.train(folder).heads) == ["depth"]
+
+    hands["depth"] = iter(drawn("fist", count=6) + drawn("five", count=6))
+    shutil.copytree(folder / "open", folder / "wave", ignore=shutil.ignore_patterns("*.png"))
+    heads = gesture.train(folder).heads
+    assert (heads["depth"].gestures, heads["colour"].gestures) == (sorted(LABELS), ["open", "wave"])
 
 
 def test_extending_carries_over_the_head_without_new_samples(run, tmp_path):
