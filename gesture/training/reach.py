@@ -7,7 +7,7 @@ from gesture.prediction import OTHER
 from gesture.training.augment import Examples
 from svm.model_selection import Split
 
-LEAST_REACH = 2.1  # one steady take says little of the next; one more finger is a little further than this
+LEAST_REACH = 1.9  # one steady take says little of the next; one more finger is a little further than this
 HELD_OUT_QUANTILE, HELD_OUT_FACTOR = 0.9, 1.5
 MOST_COMPARED = 200
 
