@@ -76,12 +76,17 @@ class Camera {
     if (!this.#fresh) await new Promise((resolve) => (this.#onFresh = resolve));
     this.#fresh = false;
     const { videoWidth, videoHeight } = this.video;
+    if (!videoWidth) return this.take(); // the camera is being changed
     const scale = Math.min(1, LONGEST_SIDE / Math.max(videoWidth, videoHeight));
     const [width, height] = [videoWidth, videoHeight].map((side) => Math.round(side * scale));
     const canvas = this.#canvas;
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     canvas.getContext("2d", { alpha: false, willReadFrequently: true }).drawImage(this.video, 0, 0, width, height);
-    return new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", JPEG_QUALITY));
+    // toBlob would wait for the browser to be idle, which a playing video can put off for several frames.
+    const text = atob(canvas.toDataURL("image/jpeg", JPEG_QUALITY).split(",")[1]);
+    const jpeg = new Uint8Array(text.length);
+    for (let i = 0; i < text.length; i++) jpeg[i] = text.charCodeAt(i);
+    return jpeg;
   }
 
   close() {

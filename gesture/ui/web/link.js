@@ -29,9 +29,7 @@ class Link {
     let problem = LOST;
     const send = async () => {
       const message = await this.next();
-      if (socket.readyState !== WebSocket.OPEN) return;
-      if (message === null) return send(); // the camera changed under the frame
-      socket.send(message);
+      if (socket.readyState === WebSocket.OPEN) socket.send(message);
     };
     socket.onopen = send;
     socket.onmessage = ({ data }) => {
