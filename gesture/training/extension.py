@@ -25,7 +25,7 @@ from gesture.training.search import FOLDS, Search, Settings
 from svm import SVC
 
 DIRECTION_EXPONENT = 0.5  # gamma × the direction's weight²
-NEAR = 0.4  # as a share of the mean squared distance between two of the base's vectors
+NEAR = 0.5  # as a share of the mean squared distance between two of the base's vectors
 CLAIM = 0.5  # if the base gives this share of a gesture's samples another label, they contradict it
 # A few samples cover less of their gesture than the stand-ins do of theirs, so an unseen hand of a new
 # gesture scores low. The even chance moves by this much of the margin, in its favour.
