@@ -16,6 +16,7 @@ from svm._gram import ROWS_PER_LOAD, RowCache, Rows, spans
 
 STEPS_PER_ROUND = 2000
 GAP_KEPT_PER_ROUND = 0.1
+SMALL_PROBLEM = 256  # with no more variables than this, ending a round early costs more than it saves
 STEP_LIMIT = 10_000_000  # for max_iter=-1
 RUNAWAY = 1e100
 THINNEST_MARGIN = 1e-5  # as a share of the data's radius in feature space
@@ -60,9 +61,11 @@ class Solver:
             gap, intercept, working = survey(beta, gradient, problem.low, problem.high)
             if gap < self.tol or steps >= limit:
                 break
+            tol = max(self.tol, GAP_KEPT_PER_ROUND * gap)
             if isinstance(rows, RowCache):
                 working = _load_worst(rows, problem, beta, gradient, working)
-            tol = max(self.tol, GAP_KEPT_PER_ROUND * gap)
+            elif len(beta) <= SMALL_PROBLEM:
+                tol = self.tol
             taken = _run_round(
                 rows, problem, beta, gradient, working, tol, min(STEPS_PER_ROUND, limit - steps)
             )

@@ -1,7 +1,8 @@
 """The kernel matrix of a training set, held whole or a few rows at a time, within a memory budget."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -12,6 +13,7 @@ TILE = 512  # a square of this side stays in the processor's cache, and is still
 ROWS_PER_LOAD = 128  # fewer waste BLAS's time; more compute rows that the solver never needs
 # Most rows of a large problem belong to no support vector, so computing them on demand is faster.
 LARGEST_DENSE_PROBLEM = 2500
+SHARE_FOR_SECTIONS = 0.25  # of the budget
 
 
 def spans(length: int, step: int) -> Iterator[slice]:
@@ -28,15 +30,46 @@ class Rows:
     diagonal: np.ndarray  # by column
 
 
+class Section:
+    """A run of columns, such as one class's samples, that several problems can share.
+
+    A sample is often a support vector against several other classes. Its kernel values within its own
+    class are the same each time, so up to `budget` bytes of those are remembered.
+    """
+
+    def __init__(self, gram: "Gram", samples: np.ndarray, budget: int = 0) -> None:
+        self._gram, self.samples = gram, samples
+        self._capacity = budget // (len(samples) * gram.dtype.itemsize)
+        self._remembered: dict[int, np.ndarray] = {}
+
+    @cached_property
+    def _points(self) -> Points:
+        everything = self._gram.points
+        return everything if len(self.samples) == len(everything) else everything[self.samples]
+
+    def rows(self, samples: np.ndarray) -> list[np.ndarray]:
+        """K(sample, this section) for each sample."""
+        new = samples[[sample not in self._remembered for sample in samples.tolist()]]
+        rows: dict[int, np.ndarray] = {}
+        if len(new):
+            block = self._gram.compute(self._gram.points[new], self._points)
+            rows.update(zip(new.tolist(), block, strict=True))
+        own = new[np.isin(new, self.samples)]
+        for sample in own[: self._capacity - len(self._remembered)].tolist():
+            self._remembered[sample] = rows[sample].copy()  # a view would keep the whole block alive
+        return [rows[sample] if sample in rows else self._remembered[sample] for sample in samples.tolist()]
+
+
 class RowCache(Rows):
     """Rows that are computed when the solver asks for them. An absent one has slot −1."""
 
-    def __init__(self, gram: "Gram", samples: np.ndarray) -> None:
-        distinct, self.column = np.unique(samples, return_inverse=True)
-        self._gram = gram
-        self._points = gram.points if len(distinct) == len(gram.points) else gram.points[distinct]
-        self.diagonal = gram.diagonal[distinct]
-        size = len(distinct)
+    def __init__(self, gram: "Gram", samples: np.ndarray, sections: Sequence[Section]) -> None:
+        self._sections = sections
+        self._samples = np.concatenate([section.samples for section in sections])  # by column
+        order = np.argsort(self._samples)
+        self.column = order[np.searchsorted(self._samples, samples, sorter=order)]
+        self.diagonal = gram.diagonal[self._samples]
+        size = len(self._samples)
         self.capacity = min(size, max(2, gram.budget // (size * gram.dtype.itemsize)))
         self.matrix = np.empty((self.capacity, size), gram.dtype)
         self.slot = np.full(size, -1)
@@ -55,7 +88,9 @@ class RowCache(Rows):
         self.slot[evicted[evicted >= 0]] = -1
         self.slot[absent], self._owner[slots] = slots, absent
         for part in spans(len(absent), ROWS_PER_LOAD):
-            self.matrix[slots[part]] = self._gram.compute(self._points[absent[part]], self._points)
+            pieces = [section.rows(self._samples[absent[part]]) for section in self._sections]
+            for slot, *row in zip(slots[part], *pieces, strict=True):
+                np.concatenate(row, out=self.matrix[slot])
 
 
 class Gram:
@@ -99,10 +134,16 @@ class Gram:
         if self.nbytes <= self.budget and problem_size <= LARGEST_DENSE_PROBLEM:
             self.fill()
 
-    def rows(self, samples: np.ndarray) -> Rows:
-        """Kernel rows for a problem whose variables stand for these samples."""
+    def divide(self, codes: np.ndarray, n_classes: int) -> list[Section]:
+        """A section for each class. What they may remember comes out of the budget."""
+        each = int(SHARE_FOR_SECTIONS * self.budget / n_classes) if n_classes > 2 else 0
+        self.budget -= each * n_classes
+        return [Section(self, np.flatnonzero(codes == code), each) for code in range(n_classes)]
+
+    def rows(self, samples: np.ndarray, sections: Sequence[Section] = ()) -> Rows:
+        """Kernel rows for a problem whose variables stand for these samples, which `sections` hold."""
         if self.matrix is None:
-            return RowCache(self, samples)
+            return RowCache(self, samples, sections or [Section(self, np.unique(samples))])
         return Rows(self.matrix, self._slot, samples, self.diagonal)
 
     def blocks(self, samples: np.ndarray, others: np.ndarray) -> Iterator[np.ndarray]:

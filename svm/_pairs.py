@@ -5,7 +5,7 @@ Coefficients are laid out as in LIBSVM: a vector of class c has one for each oth
 o < c and in row o − 1 if not.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
@@ -29,13 +29,16 @@ class Pair:
     second: int
     samples: np.ndarray
     signs: np.ndarray
+    places: np.ndarray  # of the samples' coefficients, in the flattened table (classes − 1, all samples)
 
 
 def pairs_among(samples: np.ndarray, codes: np.ndarray, n_classes: int) -> Iterator[Pair]:
     members = [samples[codes[samples] == code] for code in range(n_classes)]
     for first, second in combinations(range(n_classes), 2):
         both = np.concatenate([members[first], members[second]])
-        yield Pair(first, second, both, np.where(codes[both] == first, 1.0, -1.0))
+        is_first = codes[both] == first
+        places = np.where(is_first, second - 1, first) * len(codes) + both
+        yield Pair(first, second, both, np.where(is_first, 1.0, -1.0), places)
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,10 @@ class PairMachines:
         first, second = pair_classes(n_classes)
         return (shares[first, :, second - 1] + shares[second, :, first]).T
 
+    def winners(self, kernel_values: np.ndarray) -> np.ndarray:
+        """The class with the most votes, for each sample."""
+        return votes(self.combine(kernel_values) + self.intercepts, len(self.counts)).argmax(axis=1)
+
 
 class PairCollector:
     """Gathers the solutions of the pairs, in order, into one model."""
@@ -67,23 +74,35 @@ class PairCollector:
         self._intercepts: list[float] = []
 
     def add(self, pair: Pair, solution: Solution) -> None:
-        self._coefficients[np.where(pair.signs > 0, pair.second - 1, pair.first), pair.samples] = (
-            solution.beta
-        )
+        self._coefficients.put(pair.places, solution.beta)
         self._intercepts.append(solution.intercept)
 
     def finish(self) -> tuple[np.ndarray, PairMachines]:
         """The samples that are support vectors, and the machines over them."""
-        support = np.flatnonzero(self._coefficients.any(axis=0))
-        support = support[np.argsort(self._codes[support], kind="stable")]
-        counts = np.bincount(self._codes[support], minlength=len(self._coefficients) + 1)
-        return support, PairMachines(self._coefficients[:, support], counts, np.array(self._intercepts))
+        support = self._in_class_order(np.flatnonzero(self._coefficients.any(axis=0)))
+        return support, self._machines(support)
 
     def decide(self, gram: Gram, samples: np.ndarray) -> np.ndarray:
         """Decision values (samples, pairs) for samples of the kernel matrix that was trained on."""
         support, machines = self.finish()
         sums = [machines.combine(block) for block in gram.blocks(samples, support)]
         return np.concatenate(sums) + machines.intercepts
+
+    @staticmethod
+    def predict_all(models: Sequence["PairCollector"], gram: Gram, samples: np.ndarray) -> np.ndarray:
+        """The winning classes (models, samples). Each block of kernel values is fetched only once."""
+        used = np.logical_or.reduce([model._coefficients.any(axis=0) for model in models])
+        support = models[0]._in_class_order(np.flatnonzero(used))
+        machines = [model._machines(support) for model in models]
+        blocks = gram.blocks(samples, support)
+        return np.hstack([[each.winners(block) for each in machines] for block in blocks])
+
+    def _in_class_order(self, samples: np.ndarray) -> np.ndarray:
+        return samples[np.argsort(self._codes[samples], kind="stable")]
+
+    def _machines(self, support: np.ndarray) -> PairMachines:
+        counts = np.bincount(self._codes[support], minlength=len(self._coefficients) + 1)
+        return PairMachines(self._coefficients[:, support], counts, np.array(self._intercepts))
 
 
 def _by_class(for_first: np.ndarray, for_second: np.ndarray, n_classes: int) -> np.ndarray:

@@ -12,7 +12,7 @@ from svm._folds import Folds, Split, as_splits
 from svm._gram import TILE, Gram, spans
 from svm._kernel import Kernel
 from svm._machine import costs_of
-from svm._pairs import PairCollector, pairs_among, votes
+from svm._pairs import PairCollector, pairs_among
 from svm._scaling import Standardizer
 
 
@@ -70,6 +70,11 @@ def grid_search(
     splits = as_splits(folds, codes, groups)
     checks.positive(cache_size, "cache_size")
 
+    # In class order, the kernel values that a pair needs lie side by side in memory.
+    order = np.argsort(codes, kind="stable")
+    X, codes, place = X[order], codes[order], np.argsort(order)
+    splits = [Split(place[training], place[validation]) for training, validation in splits]
+
     errors = np.zeros((len(C_values), len(gamma_values), 2))
     for sharing in [[split] for split in splits] if standardize else [splits]:
         features = Standardizer().fit(X[sharing[0].training]).transform(X) if standardize else X
@@ -126,8 +131,6 @@ def _errors_along_C(
             models[index].add(pair, solution)
         del rows  # before the next pair's are made
 
-    samples, errors = np.concatenate(split), []
-    for model in models:
-        wrong = present[votes(model.decide(gram, samples), len(present)).argmax(axis=1)] != codes[samples]
-        errors.append([part.mean() for part in np.split(wrong, [len(split.training)])])
-    return np.array(errors)
+    samples = np.concatenate(split)
+    wrong = present[PairCollector.predict_all(models, gram, samples)] != codes[samples]
+    return np.column_stack([part.mean(axis=1) for part in np.hsplit(wrong, [len(split.training)])])

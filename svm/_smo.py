@@ -24,6 +24,29 @@ compiled = njit(cache=True, nogil=True, error_model="numpy")
 
 
 @compiled
+def _largest(values: np.ndarray) -> float:
+    """The maximum, from four running maxima that do not wait for one another."""
+    a = b = c = d = -np.inf
+    whole = len(values) // 4
+    for k in range(whole):
+        a, b = max(a, values[4 * k]), max(b, values[4 * k + 1])
+        c, d = max(c, values[4 * k + 2]), max(d, values[4 * k + 3])
+    for k in range(4 * whole, len(values)):
+        a = max(a, values[k])
+    return max(a, b, c, d)
+
+
+@compiled
+def _argmax(values: np.ndarray) -> int:
+    """Where the maximum first occurs, or −1 if there is none. Faster than numba's `np.argmax`."""
+    largest = _largest(values)
+    for k in range(len(values)):
+        if values[k] == largest:
+            return k
+    return -1
+
+
+@compiled
 def optimise(
     matrix: np.ndarray,
     slot: np.ndarray,
@@ -44,27 +67,29 @@ def optimise(
         rise_mask[k] = 0.0 if beta[k] < high[k] else -np.inf
         fall_mask[k] = 0.0 if beta[k] > low[k] else np.inf
         own[k] = diagonal[column[k]]
-    row_i = np.empty(size)
+    row_i, score = np.empty(size), np.empty(size)
 
+    # Each loop over k does one simple thing, so that the compiler can do several k at a time.
     for steps in range(max_steps):
-        i, top = -1, -np.inf
         for k in range(size):
-            if gradient[k] + rise_mask[k] > top:
-                i, top = k, gradient[k] + rise_mask[k]
+            score[k] = gradient[k] + rise_mask[k]
+        i = _argmax(score)
         if i < 0:
+            return steps
+        top = score[i]
+        for k in range(size):
+            score[k] = max(top - gradient[k] - fall_mask[k], 0.0)  # the slope, with k as the partner
+        if _largest(score) < tol:
             return steps
 
         # The partner that gains the most: slope² / curvature.
         source = matrix[slot[column[i]]]
-        j, best_gain, steepest = -1, 0.0, 0.0
         for k in range(size):
             row_i[k] = source[np.uintp(column[k])]
-            slope = max(top - gradient[k] - fall_mask[k], 0.0)
-            steepest = max(steepest, slope)
-            gain = slope * slope / max(own[i] + own[k] - 2 * row_i[k], FLAT)
-            if gain > best_gain:
-                j, best_gain = k, gain
-        if steepest < tol or j < 0:
+        for k in range(size):
+            score[k] = score[k] * score[k] / max(own[i] + own[k] - 2 * row_i[k], FLAT)
+        j = _argmax(score)
+        if j < 0 or score[j] == 0:
             return steps
 
         room_i, room_j = high[i] - beta[i], beta[j] - low[j]

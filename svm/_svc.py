@@ -59,11 +59,12 @@ class SVC(KernelMachine, Classifier):
 
         solver = self._solver()
         gram = self._gram(X, costs, 2 * len(X) / len(classes))
+        sections = gram.divide(codes, len(classes))
         collector = PairCollector(codes, len(classes))
         calibrator = Calibrator(codes, group_codes, weights, seed) if self.probability else None
         objectives, steps = [], []
         for pair in pairs_among(np.arange(len(X)), codes, len(classes)):
-            rows = gram.rows(pair.samples)
+            rows = gram.rows(pair.samples, [sections[pair.first], sections[pair.second]])
             solution = solver.solve(rows, Problem.classification(pair.signs, costs[pair.samples]))
             collector.add(pair, solution)
             objectives.append(solution.objective)
@@ -71,6 +72,7 @@ class SVC(KernelMachine, Classifier):
             if calibrator:
                 calibrator.add(pair, rows, costs, solver, solution)
             del rows  # before the next pair's are made
+        del sections  # they hold a copy of X
 
         support, machines = collector.finish()
         self.classes_, self.n_support_ = classes, machines.counts

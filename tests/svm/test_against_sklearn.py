@@ -31,6 +31,16 @@ def test_dual_objective(kernel, cache_size):
     assert np.mean(ours.predict(X) == peer.predict(X)) >= 0.999
 
 
+@pytest.mark.parametrize("cache_size", [0.5, 0.02])  # room for every row that pairs share, and for a few
+@pytest.mark.parametrize("kernel", ["rbf", "precomputed", lambda A, B: (1 + A @ B.T) ** 2])
+def test_many_classes_with_rows_on_demand(kernel, cache_size):
+    features = x @ x.T if kernel == "precomputed" else x
+    params = {"kernel": kernel, "tol": 1e-6, "decision_function_shape": "ovo"}
+    ours = svm.SVC(cache_size=cache_size, **params).fit(features, y)
+    peer = sklearn.svm.SVC(**params).fit(features, y)
+    assert_allclose(ours.decision_function(features), peer.decision_function(features), atol=1e-3)
+
+
 @pytest.mark.parametrize("class_weight", [None, "balanced", {0: 0.1}])
 @pytest.mark.parametrize("kernel", KERNELS)
 def test_many_classes(kernel, class_weight):
