@@ -3,7 +3,7 @@
 from gesture.frame import Frame, Kind
 from gesture.hands.hand import Hand
 
-# A stored model keeps its answers only while its patches stay the same: see tests/test_golden_patches.py.
+# A stored model keeps its answers only while its patches stay the same: each route has a golden-patch test.
 PATCH_VERSIONS: dict[Kind, int] = {"depth": 1, "colour": 1}
 
 

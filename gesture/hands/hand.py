@@ -11,7 +11,9 @@ PATCH_SIZE = 64
 class Hand:
     """A hand that was found in a frame."""
 
-    patch: np.ndarray  # float32, PATCH_SIZE square, fingers up; 0 is background, nearer is brighter, at most 1
+    patch: (
+        np.ndarray
+    )  # float32, PATCH_SIZE square, fingers up; 0 is background, nearer is brighter, at most 1
     box: tuple[int, int, int, int]  # x, y, width, height in the frame's pixels
     outline: np.ndarray  # (n, 2) x and y of a polygon around the hand, in the frame's pixels
     angle: float  # from wrist to knuckles, in radians clockwise from up

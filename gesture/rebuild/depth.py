@@ -3,27 +3,31 @@
 import math
 from functools import partial
 
+import cv2
 import numpy as np
 
 from gesture.hands.depth.cutout import cut_out
 from gesture.hands.depth.network import Finder
-from gesture.hands.depth.palm import Palm, close_in, find_palm
+from gesture.hands.depth.palm import Palm, close_in, search
+from gesture.hands.depth.patch import draw_patch
 from gesture.head import Head
 from gesture.prediction import OTHER
 from gesture.rebuild.fitting import fit_head
 from gesture.rebuild.frames import generate, stored_frame
-from gesture.render.poses import DIGITS, random_pose
+from gesture.render.poses import DIGITS, Pose, random_pose
 from gesture.render.scenes import Shot, Truth
 
 _LABELS = (*DIGITS, OTHER)
-_SHARES = np.array([0.15, 0.13, 0.2, 0.1, 0.08, 0.34])
-_CLUTTER = 0.05  # share of frames with no hand; whatever the finder takes for one is `other`
-_PALMS = (8, 27)  # pixels
+_SHARES = np.array([0.14, 0.12, 0.2, 0.12, 0.16, 0.26])
+_CLUTTER = 0.05  # share of frames with no hand; the most hand-like thing in them is `other`
+_MERGED_KEPT = 0.4
+_PALMS = (9, 26)  # pixels
 
 
 def build_depth_head(finder: Finder, seed: int, frames: int) -> Head:
-    training = rendered_patches(finder, frames, [seed, 3])
-    return fit_head("depth", *training, *rendered_patches(finder, frames // 15, [seed, 4]))
+    patches, labels = rendered_patches(finder, frames, [seed, 3])
+    with_mirrored = np.vstack([patches, patches[:, :, ::-1]]), np.tile(labels, 2)
+    return fit_head("depth", *with_mirrored, *rendered_patches(finder, frames // 15, [seed, 4]))
 
 
 def rendered_patches(finder: Finder, frames: int, seed: list[int]) -> tuple[np.ndarray, np.ndarray]:
@@ -35,22 +39,40 @@ def _patch(finder: Finder, rng: np.random.Generator) -> list[tuple[np.ndarray, s
     label = OTHER if (clutter := rng.random() < _CLUTTER) else str(rng.choice(_LABELS, p=_SHARES))
     radius = math.exp(rng.uniform(*np.log(_PALMS)))
     side = 200 if clutter else round(8 * radius)
-    shot = Shot(side, side, (radius, radius), any_view=label == OTHER and rng.random() < 0.3)
-    example = stored_frame(None if clutter else random_pose(label, rng), shot, rng)
+    shot = Shot(side, side, (radius, radius), "any" if label == OTHER and rng.random() < 0.3 else "loose")
+    pose = None if clutter else random_pose(label, rng)
+    example = stored_frame(pose, shot, rng)
     if (truth := example.truth) is None:
-        palm = find_palm(example.surface, None, finder)
+        palm = search(example.surface, example.sign, finder)
+    elif pose is not None and pose.raised.any() and not truth.shows(pose):
+        return []
     else:
         # Starting near the palm spares the search of the whole frame.
         start = (truth.x, truth.y, truth.radius) + truth.radius * rng.normal(0, 0.15, (2, 3))
-        palm = close_in(example.surface, 1, start, finder.scorer)
-        if label != OTHER and not _is_found(palm, truth):
+        palm = close_in(example.surface, example.sign, start, finder.scorer)
+    if palm is None or (cutout := cut_out(example.surface, palm)) is None:
+        return []
+    # A patch that lost a finger would teach the wrong digit, and so would too many whose fingers merge.
+    if pose is not None and truth is not None and label != OTHER:
+        if not _is_whole(truth, palm, cutout.outline):
             return []
-    cutout = cut_out(example.surface, palm) if palm else None
-    return [(cutout.patch.astype(np.float16), label)] if cutout else []
+        if _has_merged_fingers(pose, truth, cutout.outline) and rng.random() > _MERGED_KEPT:
+            return []
+    return [(draw_patch(cutout, palm.radius).astype(np.float16), label)]
 
 
-def _is_found(palm: Palm, truth: Truth) -> bool:
-    return (
-        math.hypot(palm.x - truth.x, palm.y - truth.y) < truth.radius
-        and math.cos(palm.angle - truth.angle) > 0.5
+def _is_whole(truth: Truth, palm: Palm, outline: np.ndarray) -> bool:
+    """Whether the outline holds the whole hand and nothing else, the right way up."""
+    polygon = outline.astype(np.float32)
+    inside = min(cv2.pointPolygonTest(polygon, joint, True) for joint in truth.joints[3::4].tolist())
+    astray = np.linalg.norm(outline[:, None] - truth.joints, axis=2).min(axis=1).max()
+    upright = math.cos(palm.angle - truth.angle) > 0.3
+    return upright and inside > -0.3 * truth.radius and astray < 1.35 * truth.radius
+
+
+def _has_merged_fingers(pose: Pose, truth: Truth, outline: np.ndarray) -> bool:
+    tips = truth.joints[8::4][pose.raised]
+    gaps = ((tips[1:] + tips[:-1]) / 2).tolist()
+    return any(
+        cv2.pointPolygonTest(outline.astype(np.float32), gap, True) > 0.08 * truth.radius for gap in gaps
     )

@@ -14,7 +14,7 @@ from gesture.rebuild.frames import Example, generate, stored_frame
 from gesture.render.poses import DIGITS, random_pose
 from gesture.render.scenes import Shot, Truth
 
-_SHOT = Shot(224, 176, (7, 27), any_view=True)
+_SHOT = Shot(224, 176, (7, 27), "any")
 _LABELS = [*DIGITS, OTHER, OTHER, OTHER, OTHER, None]
 _EMPTY = 0.12  # share of scenes with no hand
 _BATCH = 256
@@ -62,7 +62,7 @@ def train_scorer(
 
 
 def scorer_slopes(targets: np.ndarray, answer: np.ndarray) -> np.ndarray:
-    """Cross-entropy over the turns and "no hand", plus a Huber loss on the corrections of the two right turns.
+    """Cross-entropy over the turns and "no hand", and a Huber loss on the nearest turns' corrections.
 
     `targets` has the scorer's columns, in the frame's axes, with SCORE 1 for a hand and 0 for none.
     """
@@ -101,7 +101,7 @@ def _miss(places: np.ndarray, truth: Truth | None) -> np.ndarray:
 
 def _ranker_examples(rng: np.random.Generator) -> list[tuple[np.ndarray, np.ndarray]]:
     example = _example(rng)
-    places, traits = discs(example.surface, 1)
+    places, traits = discs(example.surface, example.sign)
     miss = _miss(places, example.truth)
     kept = (miss < 0.65) | ((miss > 1) & (rng.random(len(miss)) < 0.4))
     return [(traits[kept], (miss[kept] < 1).astype(np.float32))]
@@ -110,7 +110,7 @@ def _ranker_examples(rng: np.random.Generator) -> list[tuple[np.ndarray, np.ndar
 def _scorer_examples(ranker: Network, rng: np.random.Generator) -> list[tuple[np.ndarray, np.ndarray]]:
     example = _example(rng)
     truth = example.truth
-    places = propose(example.surface, 1, ranker)
+    places = propose(example.surface, example.sign, ranker)
     # The search looks again from where the scorer sends it, so it must also know places off the grid.
     places = np.vstack([places[:10], _jittered(places[:4], 0.35, rng)])
     if truth is not None:
@@ -118,11 +118,13 @@ def _scorer_examples(ranker: Network, rng: np.random.Generator) -> list[tuple[np
         places = np.vstack([places, _jittered(palm, np.array([[0.08], [0.15], [0.25], [0.4]]), rng)])
     miss = _miss(places, truth)
     clear = (miss < 1) | (miss > 1.35)
-    examples = [_labelled(example, 1, places[clear], miss[clear] < 1)]
+    examples = [_labelled(example, example.sign, places[clear], miss[clear] < 1)]
     # Read with the wrong polarity, nothing is a hand.
     if rng.random() < 0.4:
-        reversed_places = propose(example.surface, -1, ranker)[:6]
-        examples.append(_labelled(example, -1, reversed_places, np.zeros(len(reversed_places), bool)))
+        reversed_places = propose(example.surface, -example.sign, ranker)[:6]
+        examples.append(
+            _labelled(example, -example.sign, reversed_places, np.zeros(len(reversed_places), bool))
+        )
     return examples
 
 
@@ -143,7 +145,7 @@ def _labelled(
         targets[:, net.SCORE], targets[:, net.ANGLE] = is_hand, truth.angle
         targets[:, net.RIGHT], targets[:, net.UP] = (truth.x - x) / radius, (y - truth.y) / radius
         targets[:, net.LOG_RADIUS] = np.log(truth.radius / radius)
-        targets[:, net.LOG_SPREAD] = np.log(rings.spread / example.millimetre / net.USUAL_SPREAD)
+        targets[:, net.LOG_SPREAD] = np.log(rings.spread / abs(example.millimetre) / net.USUAL_SPREAD)
     # Bytes keep half a million examples within a laptop's memory.
     terms = np.rint(_BYTE_SCALE * net.spectrum(rings.values)).astype(np.int8)
     return terms.transpose(2, 0, 1, 3).copy(), targets

@@ -8,13 +8,17 @@ from gesture.features import describe
 from gesture.frame import Kind
 from gesture.hands import PATCH_VERSIONS
 from gesture.head import Head, Projection
+from gesture.rebuild.compaction import compacted
 from svm import SVC
 from svm.model_selection import Split, grid_search
 
 _AXES = 160
+_MOST_VECTORS = 12_000  # 4.5 MB
 _CS = (2.0, 6.0, 20.0)
 _GAMMAS = np.array([0.5, 1.0, 2.0])  # times the inverse of the features' total variance
+_POWERS = np.geomspace(0.5, 2, 21)
 _MOST_FOR_SEARCH = 12_000
+_MOST_FOR_CALIBRATION = 30_000
 _MOST_FOR_AXES = 20_000
 _CHUNK = 5_000
 
@@ -26,33 +30,40 @@ def fit_head(
     validation_patches: np.ndarray,
     validation_labels: Sequence[str] | np.ndarray,
 ) -> Head:
-    """Patches are shaped (n, 64, 64), and come in random order."""
+    """Patches are shaped (n, 64, 64), in random order; any that are copies of others come last."""
     projection = _principal_axes(describe(patches[:_MOST_FOR_AXES]))
-    rows, held_rows = (
-        np.vstack(
-            [projection(describe(part[start : start + _CHUNK])) for start in range(0, len(part), _CHUNK)]
-        )
-        for part in (patches, validation_patches)
-    )
+    rows, held_rows = _features(patches, projection), _features(validation_patches, projection)
+    truth, held_truth = np.asarray(labels), np.asarray(validation_labels)
     searched = min(len(rows), _MOST_FOR_SEARCH)
     search = grid_search(
         np.vstack([rows[:searched], held_rows]),
-        np.concatenate([labels[:searched], validation_labels]),
+        np.concatenate([truth[:searched], held_truth]),
         _CS,
         _GAMMAS / rows.var(axis=0).sum(),
         folds=[Split(np.arange(searched), searched + np.arange(len(held_rows)))],
     )
-    svm = SVC(C=search.best_C, gamma=search.best_gamma, probability=True, cache_size=2048).fit(rows, labels)
+    svm = SVC(C=search.best_C, gamma=search.best_gamma, probability=True, cache_size=2048)
+    svm.fit(rows[:_MOST_FOR_CALIBRATION], truth[:_MOST_FOR_CALIBRATION])
+    if len(rows) > _MOST_FOR_CALIBRATION:
+        # Cross-validating all rows would take most of the build, so the part's sigmoids serve the whole.
+        sigmoids = svm.to_arrays()
+        whole = compacted(svm.set_params(probability=False).fit(rows, truth), _MOST_VECTORS)
+        svm = _recalibrated(sigmoids | whole.to_arrays(), held_rows, held_truth)
     named = svm.classes_[svm.predict_proba(held_rows).argmax(axis=1)]
     validation = {
         "rendered": True,
         "training_frames": len(rows),
         "validation_frames": len(held_rows),
-        "validation_accuracy": float(np.mean(named == np.asarray(validation_labels))),
+        "validation_accuracy": float(np.mean(named == held_truth)),
         "C": search.best_C,
         "gamma": search.best_gamma,
     }
     return Head(svm, PATCH_VERSIONS[kind], validation, projection)
+
+
+def _features(patches: np.ndarray, projection: Projection) -> np.ndarray:
+    starts = range(0, len(patches), _CHUNK)
+    return np.vstack([projection(describe(patches[start : start + _CHUNK])) for start in starts])
 
 
 def _principal_axes(rows: np.ndarray) -> Projection:
@@ -60,3 +71,12 @@ def _principal_axes(rows: np.ndarray) -> Projection:
     centred = rows - mean
     _, axes = np.linalg.eigh(centred.T @ centred)
     return Projection(mean, axes[:, : -_AXES - 1 : -1].T)
+
+
+def _recalibrated(arrays: dict[str, np.ndarray], rows: np.ndarray, truth: np.ndarray) -> SVC:
+    """The stored SVM, with its probabilities raised to the power that fits held-out `rows` best."""
+    svm = SVC.from_arrays(arrays)
+    powered = np.maximum(svm.predict_proba(rows), 1e-9) ** _POWERS[:, None, None]
+    of_truth = powered[:, truth[:, None] == svm.classes_] / powered.sum(axis=2)
+    power = _POWERS[np.log(of_truth).sum(axis=1).argmax()]
+    return SVC.from_arrays(arrays | {"probability_power": arrays["probability_power"] * power})

@@ -17,14 +17,18 @@ from gesture.render.sensor import store
 T = TypeVar("T")
 
 _CHUNK = 250
-_CROPPED = 0.17
+_CROPPED = 0.22
 
 
 @dataclass(frozen=True, eq=False)
 class Example:
     surface: Surface
     truth: Truth | None
-    millimetre: float  # in the frame's unit
+    millimetre: float  # in the frame's unit; negative where greater values are nearer
+
+    @property
+    def sign(self) -> int:
+        return 1 if self.millimetre > 0 else -1
 
 
 def stored_frame(pose: Pose | None, shot: Shot, rng: np.random.Generator) -> Example:
@@ -33,14 +37,15 @@ def stored_frame(pose: Pose | None, shot: Shot, rng: np.random.Generator) -> Exa
     pixels, step = store(scene.depth, scene.distance, rng)
     truth = scene.truth
     if truth is not None and rng.random() < _CROPPED:
-        x, y, width, height = truth.box
-        margins = truth.radius * (rng.uniform(-0.3, 0.25, 4) + rng.exponential(0.25))
-        left, top, right, bottom = np.maximum(
-            np.rint((x, y, x + width, y + height) + margins * (-1, -1, 1, 1)), 0
-        )
-        if min(right - left, bottom - top) > truth.radius:
-            pixels = pixels[int(top) : int(bottom), int(left) : int(right)]
-            truth = replace(truth, x=truth.x - left, y=truth.y - top)
+        wrist = truth.joints[0]
+        stub = wrist + (wrist - (truth.x, truth.y)) * rng.uniform(-0.3, 1)
+        points = np.vstack([truth.joints[1:], stub])
+        margins = truth.radius * (rng.uniform(-0.2, 0.4, (2, 2)) + rng.exponential(0.2))
+        corners = np.rint([points.min(axis=0) - margins[0], points.max(axis=0) + margins[1]])
+        (left, top), (right, bottom) = np.clip(corners, 0, pixels.shape[::-1]).astype(int)
+        if min(right - left, bottom - top) > 1.3 * truth.radius:
+            pixels = pixels[top:bottom, left:right]
+            truth = replace(truth, x=truth.x - left, y=truth.y - top, joints=truth.joints - (left, top))
     return Example(read_surface(pixels), truth, 1 / step)
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gesture.render.capsules import capsule
-from gesture.render.skeleton import KNUCKLES, WRIST, rotation
+from gesture.render.skeleton import KNUCKLES, WRIST
 
 PALM_CENTRE = np.array([0.0, 52.0, 0.0])
 PALM_RADIUS = 42.0
@@ -40,11 +40,9 @@ def hand_capsules(joints: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     return np.vstack([bones, palm])
 
 
-def forearm_capsules(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-    """A bare or sleeved forearm, and its elbow. The wrist is mostly bent back, as when a hand is shown."""
-    bent_back = np.radians(rng.uniform(-15, 45) if rng.random() < 0.65 else rng.uniform(40, 85))
-    turn = rotation(0, bent_back) @ rotation(2, np.radians(rng.normal(0, 15)))
-    elbow = turn @ np.array([0, -rng.uniform(230, 280), 0])
+def forearm_capsules(to_elbow: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    """A bare or sleeved forearm, and its elbow."""
+    elbow = to_elbow * rng.uniform(230, 280)
     build = rng.uniform(0.85, 1.2)
     side = np.array([9.0, 0, 0])
     parts = [capsule(side * s, 19 * build, elbow * 0.7 + side * s, 33 * build) for s in (-1, 0, 1)]

@@ -1,13 +1,13 @@
 """Hand shapes by name, and the joint angles that people make them with."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
 from gesture.prediction import OTHER
 
-Thumb = Literal["out", "beside", "across", "holding", "touching", "opposed"]
+Thumb = Literal["out", "reaching", "beside", "across", "holding", "touching", "opposed"]
 
 DIGITS = ("1", "2", "3", "4", "5")
 
@@ -22,55 +22,69 @@ class Form:
     weight: float = 1.0  # how common it is among the forms of its label
     closed: bool = False  # raised fingers lie side by side
 
+    @property
+    def raised(self) -> np.ndarray:
+        return np.array([state in "ul" for state in self.fingers])
+
 
 @dataclass(frozen=True, eq=False)
 class Pose:
     """Joint angles in radians, for index, middle, ring and little."""
 
+    raised: np.ndarray  # (4,) bool
     flexion: np.ndarray  # (4, 3) knuckle, middle and end joint
     spread: np.ndarray  # (4,) towards the thumb
     thumb: Thumb
     thumb_finger: int  # the finger that the thumb holds down or touches
 
+    def strained(self, effort: float) -> "Pose":
+        """With the raised fingers pulled back and apart, by an `effort` from 0 to 1."""
+        pull = effort * self.raised
+        flexion = self.flexion + pull[:, None] * (np.radians([-32, 0, 0]) - self.flexion)
+        return replace(self, flexion=flexion, spread=self.spread * (1 + 0.25 * pull))
+
 
 # Least and most bend of the three joints, in degrees.
 _FLEXION = {
-    "u": ((-10, 0, 0), (22, 14, 10)),  # up
+    "u": ((-10, 0, 0), (26, 16, 10)),  # up
+    "l": ((-18, 0, 0), (42, 24, 16)),  # up, but loose
     "f": ((45, 80, 25), (92, 112, 70)),  # folded
     "r": ((28, 42, 15), (62, 78, 45)),  # rounded, to meet the thumb
     "h": ((0, 65, 35), (35, 105, 75)),  # hooked
     "c": ((15, 25, 10), (50, 55, 35)),  # cupped
     "p": ((55, 0, 0), (85, 20, 10)),  # pointing out of the palm
 }
+_TUCKED: tuple[Thumb, ...] = ("holding", "holding", "holding", "across")
 
 FORMS = {
-    "index": Form("1", "ufff", ("holding",), 3),
+    "index": Form("1", "ufff", _TUCKED + ("beside",), 3),
     "index, others rounded": Form("1", "urrr", ("touching", "holding")),
-    "index+middle": Form("2", "uuff", ("holding",), 6),
+    "index+middle": Form("2", "uuff", _TUCKED, 6),
     "index+middle, others rounded": Form("2", "uurr", ("touching", "holding"), 1.5),
-    "index+middle, closed": Form("2", "uuff", ("holding",), 0.7, closed=True),
-    "index+middle+ring": Form("3", "uuuf", ("holding",), 2),
+    "index+middle, closed": Form("2", "uuff", ("holding",), 0.4, closed=True),
+    "index+middle+ring": Form("3", "uuuf", _TUCKED, 2.5),
     "index+middle+ring, little rounded": Form("3", "uuur", ("touching",), 1.5),
     "thumb+index+middle": Form("3", "uuff", ("out",), 3),
     "middle+ring+little": Form("3", "fuuu", ("holding",), 1.2),
     "ok": Form("3", "ruuu", ("touching",), 1.3),
     "four": Form("4", "uuuu", ("across",)),
-    "five": Form("5", "uuuu", ("out",)),
+    "five": Form("5", "uuuu", ("out", "out", "reaching"), 3),
+    "five, loose": Form("5", "llll", ("out", "reaching"), 1.3),
     "fist": Form(OTHER, "ffff", ("holding", "holding", "beside"), 4),
     "thumb": Form(OTHER, "ffff", ("out",), 3),
     "little": Form(OTHER, "fffu", ("holding", "holding", "beside"), 4),
-    "horns": Form(OTHER, "uffu", ("holding",), 3),
+    "horns": Form(OTHER, "uffu", ("holding",), 4),
     "horns, others rounded": Form(OTHER, "urru", ("touching",)),
     "thumb+index": Form(OTHER, "ufff", ("out",), 3),
     "thumb+little": Form(OTHER, "fffu", ("out",), 2),
     "thumb+index+little": Form(OTHER, "uffu", ("out",), 1.5),
-    "middle": Form(OTHER, "fuff", ("holding", "out"), 0.4),
+    "middle": Form(OTHER, "fuff", ("holding", "out"), 0.3),
     "ring+little": Form(OTHER, "ffuu", ("holding", "out"), 0.5),
     "index+middle+little": Form(OTHER, "uufu", ("holding", "out"), 0.6),
     "index+ring+little": Form(OTHER, "ufuu", ("holding", "out"), 0.6),
     "thumb+index+middle+ring": Form(OTHER, "uuuf", ("out",), 0.3),
     "claw": Form(OTHER, "hhhh", ("across", "opposed", "out"), 0.8),
-    "hook": Form(OTHER, "hfff", ("holding", "opposed"), 0.3),
+    "hook": Form(None, "hfff", ("holding", "opposed"), 0.3),
     "ring of fingers": Form(OTHER, "rrrr", ("touching",), 0.8, closed=True),
     "cup": Form(OTHER, "cccc", ("opposed",), 0.6, closed=True),
     "pinch": Form(OTHER, "rfff", ("touching", "opposed"), 0.4),
@@ -96,14 +110,15 @@ def named_pose(name: str, rng: np.random.Generator) -> Pose:
     effort = 0.6 * rng.random(3) + 0.4 * rng.random((4, 3))
     effort = np.clip(0.5 + 1.25 * (effort - 0.5), 0, 1)
     flexion = least + effort * (most - least)
-    raised = np.array([state == "u" for state in form.fingers])
+    raised = form.raised
+    flexion[:, 0] += rng.normal(-1, 10 if "l" in form.fingers else 4, 4)
     # A folded finger pulls its raised neighbours forward, and is held back by them.
-    if not raised.all():
-        flexion[raised, 0] += rng.uniform(0, 10, raised.sum())
+    flexion[raised, 0] += (np.convolve(~raised, (1, 0, 1), "same") * rng.uniform(0, 16, 4))[raised]
     if raised.any():
         flexion[~raised, 0] -= rng.uniform(0, 12, (~raised).sum())
     lowered = np.flatnonzero(~raised)
     return Pose(
+        raised,
         np.radians(flexion),
         np.radians(_spread(raised, form.closed, rng)),
         form.thumbs[rng.integers(len(form.thumbs))],
@@ -115,13 +130,13 @@ def _spread(raised: np.ndarray, closed: bool, rng: np.random.Generator) -> np.nd
     """Degrees towards the thumb for each finger."""
     if closed:
         return np.array([-3.0, 0.0, 2.0, 4.0]) + rng.normal(0, 1, 4)
-    openness = rng.uniform(0.4, 1.25)
+    openness = rng.triangular(0.3, 0.8, 1.8)
     fanned = openness * np.array([15.0, 0.0, -13.0, -30.0]) + rng.normal(0, 2.2, 4)
     if raised[0] and raised[1] and not raised[2]:
         fanned[:2] = openness * np.array([12.0, -13.0]) + rng.normal(0, 2, 2)
     elif raised[0] and not raised[1]:
-        fanned[0] = rng.uniform(-8, 14)
+        fanned[0] = rng.uniform(-8, 25)
     if raised[3] and not raised[2]:
-        fanned[3] = rng.uniform(-32, -2)
+        fanned[3] = rng.uniform(-32, 8)
     gathered = np.array([-4.0, 0.0, 4.0, 9.0]) + rng.normal(0, 2.5, 4)
     return np.where(raised, fanned + rng.normal(0, 3), gathered)

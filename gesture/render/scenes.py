@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from gesture.prediction import NONE
@@ -10,13 +9,14 @@ from gesture.render.capsules import Camera, capsule, draw_capsules, moved
 from gesture.render.flesh import PALM_CENTRE, PALM_RADIUS, forearm_capsules, hand_capsules
 from gesture.render.poses import Pose, random_pose
 from gesture.render.sensor import noise, sense
-from gesture.render.skeleton import landmarks, rotation, unit
+from gesture.render.skeleton import landmarks, unit
+from gesture.render.stance import View, random_stance
 from gesture.render.surroundings import FAR, SHOULDER, desk, furniture, person, plane, slab
 
 _CLEARANCE = 50.0  # mm that the rest of the scene keeps behind the hand
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Truth:
     """Where a rendered hand is. Lengths are in pixels."""
 
@@ -24,7 +24,16 @@ class Truth:
     y: float
     radius: float  # of the palm
     angle: float  # radians clockwise from up
-    box: tuple[int, int, int, int]
+    joints: np.ndarray  # (21, 2)
+
+    def shows(self, pose: Pose) -> bool:
+        """Whether `pose` can be made out from here: what is raised stands clear of what is not."""
+        reach = np.linalg.norm(self.joints[1:] - (self.x, self.y), axis=1).reshape(5, 4) / self.radius
+        thumb, fingers = reach[0, 3], reach[1:]
+        if pose.thumb in ("out", "reaching") and thumb < 1.6:
+            return False
+        folded = fingers[~pose.raised].max(initial=1)
+        return not pose.raised.any() or bool(fingers[pose.raised, 3].mean() > folded + 0.5)
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,14 +49,17 @@ class Shot:
 
     width: int = 320
     height: int = 240
-    palm: tuple[float, float] = (11, 30)  # least and greatest radius in pixels
-    any_view: bool = False  # also edge-on and end-on, where no digit can be read
+    palm: tuple[float, float] = (16, 28)  # least and greatest radius in pixels
+    view: View = "shown"
 
 
 def render_frame(label: str, rng: np.random.Generator) -> np.ndarray:
     """A 320×240 frame of 16-bit millimetres that shows a digit, `other` or `none`."""
-    scene = render_scene(None if label == NONE else random_pose(label, rng), Shot(), rng)
-    return np.rint(scene.depth).astype(np.uint16)
+    while True:
+        pose = None if label == NONE else random_pose(label, rng)
+        scene = render_scene(pose, Shot(), rng)
+        if pose is None or scene.truth is None or scene.truth.shows(pose):
+            return np.rint(scene.depth).astype(np.uint16)
 
 
 def render_scene(pose: Pose | None, shot: Shot, rng: np.random.Generator) -> Scene:
@@ -59,27 +71,29 @@ def render_scene(pose: Pose | None, shot: Shot, rng: np.random.Generator) -> Sce
     frame = np.array([shot.width, shot.height])
     margin = np.minimum(3.6 * radius, frame / 2)
     spot = rng.uniform(margin, frame - margin)
-    place = camera.point_at(*spot, distance)
+    place = camera.point_at(spot[0], spot[1], distance)
 
     hand = np.full((shot.height, shot.width), FAR, np.float32)
     truth, attached = None, []
     if pose is None:
         attached = [person(place + rng.normal(0, (150, 150, 30)), (-1, 1), rng)] * (rng.random() < 0.65)
     else:
-        turn = _orientation(shot.any_view, rng)
+        stance = random_stance(shot.view, place, rng)
+        turn = stance.turn
         wrist = place - turn @ PALM_CENTRE * size
-        capsules = moved(hand_capsules(landmarks(pose, rng), rng), turn, wrist, size)
+        joints = landmarks(pose.strained(stance.strain), rng)
+        capsules = moved(hand_capsules(joints, rng), turn, wrist, size)
         # Sensors fatten fingers, or pare them down.
-        capsules[:, 3::4] += rng.triangular(-1.5, 0.5, 5)
+        capsules[:, 3::4] += rng.triangular(-1.5, 0.5, 4.5)
         draw_capsules(hand, capsules, camera)
         knuckles = camera.project(place + turn @ PALM_CENTRE) - spot
-        x, y, width, height = cv2.boundingRect((hand < FAR).astype(np.uint8))
-        truth = Truth(*spot, radius, float(np.arctan2(knuckles[0], -knuckles[1])), (x, y, width, height))
+        angle = float(np.arctan2(knuckles[0], -knuckles[1]))
+        truth = Truth(spot[0], spot[1], radius, angle, camera.project(wrist + joints @ turn.T * size))
 
     depth = _room(camera, spot, distance, hand, rng)
     if pose is not None:
-        forearm, elbow = forearm_capsules(rng)
-        if rng.random() < 0.93:
+        forearm, elbow = forearm_capsules(stance.to_elbow, rng)
+        if rng.random() < 0.9:
             draw_capsules(depth, moved(forearm, turn, wrist, size), camera)
             attached = [_owner(wrist + turn @ elbow * size, distance, rng)] * (rng.random() < 0.8)
     for capsules in attached:
@@ -87,18 +101,6 @@ def render_scene(pose: Pose | None, shot: Shot, rng: np.random.Generator) -> Sce
         draw_capsules(layer, capsules, camera)
         _add_behind(depth, layer + noise(depth.shape, radius * 0.8, rng) * np.float32(3), hand)
     return Scene(sense(np.minimum(depth, hand), distance, distance / camera.focal, rng), distance, truth)
-
-
-def _orientation(any_view: bool, rng: np.random.Generator) -> np.ndarray:
-    """From the skeleton's space to the camera's: either hand, mostly palm on, at any roll."""
-    yaw, pitch = np.radians(np.clip(rng.normal((0, 4), (19, 17)), -42, 42))
-    if any_view and rng.random() < 0.5:
-        yaw, pitch = rng.uniform(-np.pi / 2, np.pi / 2), np.radians(rng.uniform(-50, 75))
-    if rng.random() < 0.15:
-        yaw += np.pi
-    roll = rng.normal(0, 0.35) if rng.random() < 0.65 else rng.uniform(-np.pi, np.pi)
-    facing = np.diag([rng.choice([-1.0, 1.0]), -1, -1])
-    return rotation(2, roll) @ facing @ rotation(0, pitch) @ rotation(1, yaw)
 
 
 def _owner(elbow: np.ndarray, distance: float, rng: np.random.Generator) -> np.ndarray:

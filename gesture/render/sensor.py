@@ -8,6 +8,7 @@ import numpy as np
 from gesture.render.surroundings import FAR
 
 _EDGE = 45.0  # mm between neighbours
+_SQUARE = np.ones((3, 3), np.uint8)
 _NOISE_SIZE = 1024
 
 
@@ -26,7 +27,10 @@ def sense(depth: np.ndarray, subject: float, pixel: float, rng: np.random.Genera
 
 
 def store(depth: np.ndarray, subject: float, rng: np.random.Generator) -> tuple[np.ndarray, float]:
-    """Sensed millimetres as some file holds them, and the millimetres in one of its steps at the subject."""
+    """Sensed millimetres as some file holds them, and the millimetres in one of its steps at the subject.
+
+    The step is negative where near is bright.
+    """
     valid = depth > 0
     way = rng.random()
     if way < 0.5 or not valid.any():
@@ -35,11 +39,14 @@ def store(depth: np.ndarray, subject: float, rng: np.random.Generator) -> tuple[
         step = rng.uniform(1, 7)
         disparity = 4000 - subject**2 / step / np.maximum(depth, subject / 3)
         return (np.rint(np.maximum(disparity, 1)) * valid).astype(np.uint16), step
-    step = np.exp(rng.uniform(np.log(2), np.log(15)))
-    level = rng.uniform(12, 110)
-    grey = (np.clip(np.rint((depth - subject) / step + level), 1, 255) * valid).astype(np.uint8)
-    if rng.random() < 0.45:
-        _, encoded = cv2.imencode(".jpg", grey, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(70, 97))])
+    step = np.exp(rng.uniform(np.log(2), np.log(24)))
+    level = rng.uniform(120 / step, 120 / step + 90)
+    grey = np.clip(np.rint((depth - subject) / step + level), 1, 254).astype(np.uint8)
+    if rng.random() < 0.25:
+        grey, step = 255 - grey, -step
+    grey *= valid
+    if abs(step) < 9 and rng.random() < 0.5:
+        _, encoded = cv2.imencode(".jpg", grey, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(78, 97))])
         grey = np.asarray(cv2.imdecode(encoded, cv2.IMREAD_GRAYSCALE))
     return grey, step
 
@@ -73,26 +80,29 @@ def _structured_light(
     depth: np.ndarray, subject: float, pixel: float, rng: np.random.Generator
 ) -> np.ndarray:
     """Pattern and stereo sensors: merged, ragged outlines, stepped depth, and a shadow beside each object."""
-    if rng.random() < 0.7:
-        depth = cv2.medianBlur(depth, 5 if pixel < 2.5 and rng.random() < 0.6 else 3)
+    if pixel < 4 and rng.random() < 0.7:
+        depth = cv2.medianBlur(depth, 5 if pixel < 2.2 and rng.random() < 0.6 else 3)
     depth = _soften(depth, max(0.5, rng.uniform(1.5, 4.5) / pixel))
     shadow = np.zeros(depth.shape, bool)
     if rng.random() < 0.8:
         shadow = _shadow(depth, rng.uniform(15, 80) * subject / pixel, rng)
-    depth = depth + noise(depth.shape, rng.uniform(2, 8), rng) * depth * np.float32(
-        rng.uniform(0, 2.5) / subject
-    )
+    waviness = np.float32(rng.uniform(0, 2.5) / subject)
+    depth = depth * (1 + waviness * noise(depth.shape, rng.uniform(2, 8), rng))
+    if rng.random() < 0.3:
+        # Stereo matching makes hills of far walls.
+        hills = noise(depth.shape, rng.uniform(6, 25), rng) * np.float32(rng.uniform(0.003, 0.02))
+        depth = depth * (1 + hills * (depth > subject + 200))
     step = np.float32(rng.uniform(0.5, 6) / subject**2)
     depth = 1 / (np.maximum(np.rint(1 / depth / step), 1) * step)
     depth[shadow | (depth > min(0.9 * FAR, subject + rng.uniform(300, 9000)))] = 0
-    ragged = np.float32(rng.uniform(0.3, 2.0) / pixel)
+    ragged = np.float32(rng.uniform(0.2, 1.6) / pixel)
     rows, columns = np.indices(depth.shape, dtype=np.float32)
-    grain = rng.uniform(3, 12) / pixel
+    grain = rng.uniform(4, 12) / pixel
     columns += ragged * noise(depth.shape, grain, rng)
     rows += ragged * noise(depth.shape, grain, rng)
     depth = cv2.remap(depth, columns, rows, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE)
     if rng.random() < 0.3:
-        depth[(_edges(depth) > 20) & (noise(depth.shape, 2 * grain, rng) > rng.uniform(0, 1))] = 0
+        depth[(_edges(depth) > 20) & (noise(depth.shape, 2 * grain, rng) > rng.uniform(0.4, 1.5))] = 0
     return depth
 
 
@@ -118,7 +128,14 @@ def _flight(depth: np.ndarray, subject: float, rng: np.random.Generator) -> np.n
     sigma = rng.uniform(0.3, 0.9)
     depth = cv2.GaussianBlur(depth * light, (0, 0), sigma) / cv2.GaussianBlur(light, (0, 0), sigma)
     dim = depth > min(reach, 0.9 * FAR)
-    dropped = _edges(depth) > rng.uniform(60, 250) if rng.random() < 0.45 else np.zeros_like(dim)
+    dropped = np.zeros_like(dim)
+    if rng.random() < 0.45:
+        dropped = depth - cv2.erode(depth, _SQUARE) > rng.uniform(25, 120)
+        dropped &= cv2.dilate(depth, _SQUARE) - depth > 10
+        # Some mixed pixels escape the sensor's filter, with any depth at all.
+        escaped = dropped & (noise(depth.shape, 2, rng) > rng.uniform(0.3, 2.5))
+        depth = np.where(escaped, subject + 50 + 70 * noise(depth.shape, 5, rng), depth).astype(np.float32)
+        dropped &= ~escaped
     spread = np.float32(rng.uniform(0.5, 4.5)) * np.minimum(depth / np.float32(subject), 4)
     depth = depth + noise(depth.shape, 1, rng) * spread
     if rng.random() < 0.5:

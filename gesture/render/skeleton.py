@@ -24,7 +24,7 @@ def landmarks(pose: Pose, rng: np.random.Generator) -> np.ndarray:
     bend = np.cumsum(pose.flexion, axis=1)
     # The palm cups as the outer fingers close.
     knuckles[2:, 2] += np.sin(bend[2:, 0]) * rng.uniform(0, 1) * np.array([6, 12])
-    bones = _FINGER_BONES * rng.normal(1, 0.06) * rng.normal(1, 0.03, (4, 1))
+    bones = _FINGER_BONES * rng.normal(1.03, 0.07) * rng.normal(1, 0.03, (4, 1))
     sideways = np.sin(pose.spread)[:, None]
     folded_in = np.where(np.cos(bend) < 0, np.abs(np.cos(bend)), np.cos(bend))
     directions = np.stack(
@@ -58,21 +58,22 @@ def _heading(outward: float, lifted: float) -> np.ndarray:
 
 
 def _thumb(pose: Pose, base: np.ndarray, fingers: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    bones = _THUMB_BONES * rng.normal(1, 0.06)
-    if pose.thumb in ("out", "beside", "opposed"):
+    bones = _THUMB_BONES * rng.normal(0.97, 0.07)
+    if pose.thumb in ("out", "reaching", "beside", "opposed"):
         # Ranges in degrees: first bone outward, first bone lifted, each later bone's turn outward.
         outward, lifted, turn = rng.uniform(
             *{
-                "out": ((36, -5, -9), (66, 35, 19)),
+                "out": ((36, -5, -9), (70, 38, 19)),
+                "reaching": ((38, 30, -18), (85, 72, 18)),
                 "beside": ((18, 12, -18), (30, 35, -6)),
                 "opposed": ((5, 42, -18), (35, 68, 0)),
             }[pose.thumb]
         )
-        steps = [bones[i] * _heading(outward + i * turn, lifted * 0.85**i) for i in range(3)]
+        steps = [bones[i] * _heading(outward + i * turn, lifted * 0.92**i) for i in range(3)]
         return np.cumsum([base, *steps], axis=0)
     finger = fingers[pose.thumb_finger]
     if pose.thumb == "across":
-        target = rng.uniform((-28, 52, 16), (12, 80, 36))
+        target = rng.uniform((-28, 36, 16), (16, 80, 42))
     elif pose.thumb == "touching":
         target = finger[3] + np.array([2, -8, 5]) + rng.normal(0, 3, 3)
     else:
@@ -86,7 +87,7 @@ def _thumb(pose: Pose, base: np.ndarray, fingers: np.ndarray, rng: np.random.Gen
 def _reach(start: np.ndarray, target: np.ndarray, first: float, second: float) -> list[np.ndarray]:
     """The joint and tip of two bones that get as near `target` as they can, bent away from the palm."""
     line = unit(target - start)
-    span = np.clip(np.linalg.norm(target - start), 0.72 * (first + second), 0.995 * (first + second))
+    span = np.clip(np.linalg.norm(target - start), 0.66 * (first + second), 0.995 * (first + second))
     along = (first**2 - second**2 + span**2) / (2 * span)
     away = np.array([0.7, 0.3, 0.6])
     away = unit(away - line * (away @ line))

@@ -1,4 +1,4 @@
-"""The depth route: surface -> proposals -> rings -> palm -> cutout."""
+"""The depth route: surface -> proposals -> rings -> palm -> cutout -> patch."""
 
 import numpy as np
 
@@ -6,6 +6,7 @@ from gesture.frame import Near
 from gesture.hands.depth.cutout import cut_out
 from gesture.hands.depth.network import shipped_finder
 from gesture.hands.depth.palm import find_palm
+from gesture.hands.depth.patch import draw_patch
 from gesture.hands.depth.picture import stages
 from gesture.hands.depth.surface import read_surface
 from gesture.hands.hand import Hand
@@ -21,7 +22,7 @@ def find_depth_hand(pixels: np.ndarray, near: Near | None = None, *, explain: bo
     outline = np.clip(cutout.outline, 0, np.array(pixels.shape[::-1]) - 1)
     (left, top), (right, bottom) = np.rint([outline.min(axis=0), outline.max(axis=0)]).astype(int).tolist()
     return Hand(
-        cutout.patch,
+        draw_patch(cutout, palm.radius),
         (left, top, right - left + 1, bottom - top + 1),
         outline,
         palm.angle,

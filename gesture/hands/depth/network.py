@@ -14,6 +14,8 @@ import numpy as np
 from gesture.bundled import bundled
 from gesture.hands.depth.rings import SPOKES
 
+FINDER_FILE = "models/depth-finder.npz"
+
 TURNS = 16
 HARMONICS = 14
 TURN_ANGLES = np.arange(TURNS) * 2 * np.pi / TURNS
@@ -111,4 +113,4 @@ class Finder:
 
 @functools.cache
 def shipped_finder() -> Finder:
-    return Finder.load(bundled("models/depth-finder.npz"))
+    return Finder.load(bundled(FINDER_FILE))

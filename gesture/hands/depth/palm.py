@@ -22,15 +22,18 @@ from gesture.hands.depth.network import (
     TurningNetwork,
     spectrum,
 )
-from gesture.hands.depth.proposals import propose
+from gesture.hands.depth.proposals import LEAST_RADIUS, propose
 from gesture.hands.depth.rings import sample_rings
 from gesture.hands.depth.surface import Surface
 
 # Scores are log-odds of a hand.
-LEAST_SCORE = 0.0
-_SURE_SCORE = 5.0  # a near-dark hand this good spares the search for a near-bright one
-_BRIGHT_HANDICAP = 2.0  # near-bright frames are the rarer kind
+LEAST_SCORE = 0.3
+_SURE_SCORE = 4.0  # a near-dark hand this good spares the search for a near-bright one
+_USUAL_RADIUS = 1 / 22  # of the frame's side; smaller palms are rare, and smaller specks are not
+_BRIGHT_HANDICAP = 1.0  # near-bright frames are the rarer kind
 _FINALISTS = 4
+# A fist on a stub of forearm looks much the same either way up. Where it is that close, hands point up.
+_UPRIGHT = 0.8 * np.cos(TURN_ANGLES)
 # The last look is from a few places around the winner, whose answers are averaged.
 _GLANCES = np.array([[0, 0], [0.12, 0], [-0.12, 0], [0, 0.12], [0, -0.12]])
 
@@ -50,10 +53,10 @@ class Palm:
 
 def find_palm(surface: Surface, near: Near | None, finder: Finder) -> Palm | None:
     """The likeliest palm, if any is likelier than not."""
-    palm = None if near == "bright" else _search(surface, 1, finder)
+    palm = None if near == "bright" else search(surface, 1, finder)
     if near != "dark" and (palm is None or palm.score < _SURE_SCORE):
-        bright = _search(surface, -1, finder)
-        to_beat = max(LEAST_SCORE, palm.score if palm else LEAST_SCORE) + _BRIGHT_HANDICAP * (near is None)
+        bright = search(surface, -1, finder)
+        to_beat = max(palm.score if palm else 0, 0) + _BRIGHT_HANDICAP * (near is None)
         if bright is not None and bright.score > to_beat:
             palm = bright
     return palm if palm is not None and palm.score > LEAST_SCORE else None
@@ -80,10 +83,14 @@ def look(surface: Surface, sign: int, places: np.ndarray, scorer: TurningNetwork
     """For each of `places`, a row of the fields of the Palm that the scorer sees from there."""
     rings = sample_rings(surface, sign, places)
     outputs = scorer.layers(spectrum(rings.values))[-1].reshape(TURNS, -1, OUTPUTS)
-    return _interpret(outputs, np.ascontiguousarray(places), rings.level, sign * rings.spread)
+    guesses = _interpret(outputs, np.ascontiguousarray(places), rings.level, sign * rings.spread)
+    usual = max(_USUAL_RADIUS * math.sqrt(surface.depth.size), 1.5 * LEAST_RADIUS)
+    guesses[:, _SCORE] -= 3 * np.log(np.maximum(usual / guesses[:, _RADIUS], 1))
+    return guesses
 
 
-def _search(surface: Surface, sign: int, finder: Finder) -> Palm | None:
+def search(surface: Surface, sign: int, finder: Finder) -> Palm | None:
+    """The likeliest palm for one polarity, however unlikely."""
     proposals = propose(surface, sign, finder.ranker)
     if len(proposals) == 0:
         return None
@@ -99,7 +106,7 @@ def _interpret(
     for n in range(len(places)):
         x, y, radius = places[n]
         turns = len(TURN_ANGLES)
-        best = np.argmax(outputs[:, n, SCORE])
+        best = np.argmax(outputs[:, n, SCORE] + _UPRIGHT)
         odds = np.exp(outputs[:, n, SCORE] - outputs[best, n, SCORE])
         total = odds[best - 1] + odds[best] + odds[(best + 1) % turns]
         guess = guesses[n]

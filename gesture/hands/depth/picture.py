@@ -26,7 +26,7 @@ def stages(surface: Surface, palm: Palm, cutout: Cutout) -> dict[str, np.ndarray
     outline = np.rint(cutout.outline).astype(np.int32)
     inside = cv2.fillPoly(np.zeros_like(foreground), [outline], 255)
     # Whatever is as near as the hand but not joined to it is background too.
-    _, parts = cv2.connectedComponents(foreground | inside)
+    _, parts = cv2.connectedComponents(cv2.bitwise_or(foreground, inside))
     foreground[parts != parts[inside > 0].max(initial=0)] = 0
 
     region = np.where(inside[..., None], picture, picture // 4)

@@ -18,7 +18,8 @@ LEAST_RADIUS = 6.0  # pixels; below this a finger is about two pixels wide
 _LEAST_SHARE = 1 / 52  # of the frame's side, for the palm's radius
 _GROWTH = 1.33  # between radii
 _CELLS = 2.6  # grid cells in a radius
-_LEAST_ISOLATION = 0.3
+_LEAST_ISOLATION = 0.38
+_MOST_BEATEN = 1
 _SHORTLIST = 200
 _OUTSIDE = -1.0
 
@@ -66,7 +67,7 @@ def _scan(depth: np.ndarray, step: np.float32, sign: np.float32, radius: float) 
         cell = radius / _CELLS
         grid = _grid(depth, cell)
         level, spread, isolation = _levels(grid, step, sign)
-        passed = np.flatnonzero(isolation > _LEAST_ISOLATION)
+        passed = _peaks(isolation, grid.shape[1])
         if count + len(passed) > len(found):
             found = np.concatenate((found, np.empty((count + len(passed), _COLUMNS), np.float32)))
         for place in passed:
@@ -81,6 +82,20 @@ def _scan(depth: np.ndarray, step: np.float32, sign: np.float32, radius: float) 
             count += 1
         radius *= _GROWTH
     return found[:count]
+
+
+@njit(cache=True, nogil=True)
+def _peaks(isolation: np.ndarray, width: int) -> np.ndarray:
+    """The cells that stand out enough, and more than most of their eight neighbours do."""
+    count = max(0, len(isolation) - 2 * (width + 1))
+    own, beaten = isolation[width + 1 :], np.zeros(count, np.int32)
+    for shift in (0, 1, 2, width, width + 2, 2 * width, 2 * width + 1, 2 * width + 2):
+        neighbour = isolation[shift:]
+        # Of equals, the earlier wins.
+        margin = np.float32(1e-4 if shift <= width else 0)
+        for i in range(count):
+            beaten[i] += neighbour[i] + margin > own[i]
+    return np.flatnonzero((beaten <= _MOST_BEATEN) & (own[:count] > _LEAST_ISOLATION)) + width + 1
 
 
 @njit(cache=True, nogil=True)
@@ -151,7 +166,7 @@ def _describe(row: np.ndarray, grid: np.ndarray, x: int, y: int, level: float, g
             offset = (value - level) * gain if value > 0 else 0.0
             own = np.float32(min(max(3 - abs(offset), 0.0), 2.0) / 2 if value > 0 else 0.0)
             outside, invalid, nearer = outside + (value < 0), invalid + (value == 0), nearer + (offset < -2)
-            apart, lean = apart + (offset > 5), lean + own
+            apart, lean = apart + (offset > 5), lean + float(own)
             lopsided, oblong = lopsided + own * _WAVES[spoke, 0], oblong + own * _WAVES[spoke, 1]
         out = row[_FIRST_RING + ring * _PER_RING :]
         out[0], out[1], out[2] = outside / _SPOKES, invalid / _SPOKES, 2 * nearer / _SPOKES

@@ -12,7 +12,7 @@ SPOKES = 48
 RADII = np.array([0.3, 0.55, 0.8, 1.05, 1.3, 1.6, 2.0, 2.5, 3.1, 3.9, 5.0])  # in palm radii
 _RINGS = len(RADII)
 _PALM_RINGS = 3
-# Per ring: on the palm's surface, its relief there, nearer than it, outside the frame. Then two for the whole.
+# Per ring: level with the palm, relief, nearer than the palm, outside the frame. Then two for the whole.
 CHANNELS = 4 * _RINGS + 2
 
 _ANGLES = np.arange(SPOKES) * 2 * np.pi / SPOKES  # clockwise from up
@@ -33,7 +33,7 @@ def sample_rings(surface: Surface, sign: int, palms: np.ndarray) -> Rings:
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def emptiest(offsets: np.ndarray, side: float, least: float, usual: float, most: float) -> float:
-    """Where to cut between a hand and the next thing on one `side` (±1): the distance that fewest `offsets` have.
+    """Where to cut between a hand and what is next on one `side` (±1): where `offsets` are fewest.
 
     Among equally empty distances from `least` to `most`, the one nearest `usual` wins.
     """
@@ -59,7 +59,7 @@ def emptiest(offsets: np.ndarray, side: float, least: float, usual: float, most:
 
 @njit(cache=True, nogil=True, inline="always")
 def company(depth: np.ndarray, x: int, y: int, dx: int, dy: int, tolerance: float) -> int:
-    """How many of four neighbours, at (dx, dy) and its quarter turns, share the pixel's depth. Speckle has none."""
+    """How many neighbours, at (dx, dy) and its quarter turns, share the pixel's depth. Speckle has none."""
     count = 0
     for _ in range(4):
         row, column = min(max(y + dy, 0), depth.shape[0] - 1), min(max(x + dx, 0), depth.shape[1] - 1)
@@ -71,14 +71,16 @@ def company(depth: np.ndarray, x: int, y: int, dx: int, dy: int, tolerance: floa
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _palm_level(depth: np.ndarray, columns: np.ndarray, rows: np.ndarray, step: float) -> tuple[float, float]:
+def _palm_level(
+    depth: np.ndarray, columns: np.ndarray, rows: np.ndarray, step: float, sign: int
+) -> tuple[float, float]:
     inner = np.empty(SPOKES * _PALM_RINGS, np.float32)
     count = 0
     for ring in range(_PALM_RINGS):
         for spoke in range(ring % 2, SPOKES, 3 if ring == 0 else 2):
             x, y = columns[ring, spoke], rows[ring, spoke]
             if x >= 0 and depth[y, x] > 0:
-                inner[count] = depth[y, x]
+                inner[count] = sign * depth[y, x]
                 count += 1
     if count < 8:
         return 0.0, step
@@ -86,7 +88,7 @@ def _palm_level(depth: np.ndarray, columns: np.ndarray, rows: np.ndarray, step: 
     # The narrowest range that holds most of the palm ignores background on either side.
     most = int(0.7 * count)
     first = np.argmin(inner[most:] - inner[: count - most])
-    return inner[first + most // 2], 1.4 * (inner[first + most] - inner[first]) + step
+    return sign * inner[first + most // 2], 1.4 * (inner[first + most] - inner[first]) + step
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
@@ -105,7 +107,7 @@ def _sample(
                 y = math.floor(palms[n, 1] - radius * RADII[ring] * _COSINES[spoke] + 0.5)
                 inside = 0 <= x < depth.shape[1] and 0 <= y < depth.shape[0]
                 columns[ring, spoke], rows[ring, spoke] = x if inside else -1, y
-        level, spread = _palm_level(depth, columns, rows, step)
+        level, spread = _palm_level(depth, columns, rows, step, sign)
         levels[n], spreads[n] = level, spread
         reach = max(1, round(radius / 12))
         for ring in range(_RINGS):

@@ -9,6 +9,8 @@ import numpy as np
 from numba import njit
 
 _SURVEY = 48  # samples along each side of the frame
+_RINGING = 8  # grey levels
+_RANKS = 128
 _FAR_SHARE = 0.004  # a greatest value this common is a sensor's word for "nothing there"
 
 
@@ -16,7 +18,7 @@ _FAR_SHARE = 0.004  # a greatest value this common is a sensor's word for "nothi
 class Surface:
     depth: np.ndarray  # float32, 0 where invalid
     step: float  # the least difference that the frame can express
-    survey: np.ndarray  # valid depths from all over the frame, sorted
+    survey: np.ndarray  # evenly spaced quantiles of the valid depths
 
 
 def read_surface(pixels: np.ndarray) -> Surface:
@@ -27,10 +29,21 @@ def read_surface(pixels: np.ndarray) -> Surface:
         depth[~((depth > 0) & (depth < np.inf))] = 0
     strides = [max(1, side // _SURVEY) for side in depth.shape]
     survey = np.sort(depth[:: strides[0], :: strides[1]], axis=None)
-    if survey[-1] > 0 and survey[-max(2, round(_FAR_SHARE * survey.size))] == survey[-1]:
+    if np.count_nonzero(survey == survey[-1]) >= max(2, _FAR_SHARE * survey.size):
         depth[depth == survey[-1]] = 0
         survey = survey[survey < survey[-1]]
-    return Surface(depth, _least_step(depth, strides[0]), survey[survey > 0])
+    floor = _RINGING if pixels.dtype == np.uint8 and _rings(depth, strides[0]) else 0
+    if floor:
+        depth[depth <= floor] = 0
+    survey = survey[survey > floor]
+    return Surface(depth, _least_step(depth, strides[0]), survey[:: 1 + survey.size // _RANKS].copy())
+
+
+def _rings(depth: np.ndarray, stride: int) -> bool:
+    """Whether lossy compression has lifted invalid pixels off 0: much of what borders them is almost 0."""
+    rows = depth[::stride]
+    beside_invalid = (rows[:, 1:] + rows[:, :-1])[(rows[:, 1:] == 0) != (rows[:, :-1] == 0)]
+    return int(np.count_nonzero(beside_invalid <= _RINGING / 2)) > max(4, 0.2 * beside_invalid.size)
 
 
 @njit(cache=True, nogil=True)

@@ -1,0 +1,112 @@
+"""Accuracy on the real recordings: `python benchmarks/accuracy.py DATA_DIR`.
+
+Prints a table for the sets, the confidence, the distortions and the clips, and writes a contact sheet of each
+set's errors with their stages. The sheets show the recordings, so they are not for committing.
+"""
+
+import argparse
+from pathlib import Path
+
+import cv2
+import numpy as np
+from distortions import DISTORTIONS, judge_distorted
+from PIL import Image, ImageOps
+from recordings import SETS, SURE, Judged, count_right, judge, rate_of, showing, watch_clips
+
+from gesture import Recognizer
+from gesture.pictures import stage_pictures
+from gesture.prediction import NONE, OTHER
+from gesture.render.poses import DIGITS
+from svm.metrics import calibration_error
+
+TILE = (176, 132)
+STAGES = 5
+DISTORTED_SETS = ("senz3d", "kinect2")
+
+
+def write_errors(judged: list[Judged], path: Path) -> None:
+    path.unlink(missing_ok=True)
+    strips = [_strip(one) for one in judged if not one.right]
+    if strips:
+        strips += [np.zeros_like(strips[0])] * (len(strips) % 2)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        cv2.imwrite(str(path), np.vstack([np.hstack(strips[i : i + 2]) for i in range(0, len(strips), 2)]))
+
+
+def _strip(one: Judged) -> np.ndarray:
+    strip = np.zeros((TILE[1] + 18, TILE[0] * STAGES, 3), np.uint8)
+    for place, picture in enumerate(list(stage_pictures(one.frame).values())[-STAGES:]):
+        strip[18:, place * TILE[0] : (place + 1) * TILE[0]] = ImageOps.pad(Image.fromarray(picture), TILE)
+    likeliest = sorted(one.prediction.probabilities.items(), key=lambda item: -item[1])[:2]
+    said = ", ".join(f"{label} {probability:.2f}" for label, probability in likeliest)
+    caption = f"{Path(one.frame.path or '').name} is {one.truth}: {one.prediction.status} {said}"
+    return cv2.putText(strip, caption, (2, 13), cv2.FONT_HERSHEY_SIMPLEX, 0.45, (255, 255, 255))
+
+
+def print_sets(sets: dict[str, list[Judged]]) -> None:
+    print(
+        "\n| Set | Digits right | Other hands called a digit | No hand, called a digit | No hand, `no_hand` |"
+    )
+    print("|---|---|---|---|---|")
+    for name, judged in sets.items():
+        digits, others, empty = showing(judged, *DIGITS), showing(judged, OTHER), showing(judged, NONE)
+        cells = [
+            (count_right(digits), len(digits)),
+            (len(others) - count_right(others), len(others)),
+            (len(empty) - count_right(empty), len(empty)),
+            (sum(one.prediction.status == "no_hand" for one in empty), len(empty)),
+        ]
+        print(f"| {name} |", " | ".join(f"{part} of {whole}" if whole else "" for part, whole in cells), "|")
+
+
+def print_confidence(judged: list[Judged]) -> None:
+    sure, digits = [one for one in judged if one.sure], showing(judged, *DIGITS)
+    named = [one for one in judged if one.prediction.status == "ok"]
+    error = calibration_error([one.right for one in named], [one.prediction.confidence for one in named])
+    print(
+        f"\nWith confidence {SURE} or more: {len(sure) - count_right(sure)} wrong of {len(sure)}, and "
+        f"{np.mean([one.sure for one in digits]):.1%} of digit frames. Calibration error {error:.3f}."
+    )
+
+
+def print_distortions(recognizer: Recognizer, sets: dict[str, list[Judged]], sheets: Path) -> None:
+    digits = {name: showing(sets[name], *DIGITS) for name in DISTORTED_SETS}
+    print("\n| Frames |", " | ".join(digits), "|\n|---|---|---|")
+    print("| untouched |", " | ".join(f"{count_right(own) / len(own):.1%}" for own in digits.values()), "|")
+    for distortion in DISTORTIONS:
+        changed = [judge_distorted(recognizer, own, distortion) for own in digits.values()]
+        print(f"| {distortion} |", " | ".join(f"{count_right(own) / len(own):.1%}" for own in changed), "|")
+        write_errors([one for own in changed for one in own], sheets / f"{distortion}.png")
+
+
+def print_clips(recognizer: Recognizer, folder: Path, kind: str) -> None:
+    clips = watch_clips(recognizer, folder, kind)
+    print(f"\nRecognition rate on the clips: {rate_of(clips):.1%}")
+    for name, (shown, announced) in clips.items():
+        if shown != announced:
+            print(f"- {name} shows {' '.join(shown)}; announced {' '.join(announced) or 'nothing'}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder with depth/, colour/ and video/")
+    parser.add_argument("--model", type=Path, help="default: the shipped model")
+    parser.add_argument("--kind", choices=SETS, help="default: both")
+    parser.add_argument("--sheets", type=Path, default=Path("build/errors"), help="default: %(default)s")
+    arguments = parser.parse_args()
+    recognizer = Recognizer.load(arguments.model)
+    for kind in [arguments.kind] if arguments.kind else SETS:
+        print(f"\n## {kind.capitalize()}")
+        sets = {name: judge(recognizer, arguments.data / kind / name) for name in SETS[kind]}
+        print_sets(sets)
+        print_confidence([one for judged in sets.values() for one in judged])
+        for name, judged in sets.items():
+            write_errors(judged, arguments.sheets / f"{kind}-{name}.png")
+        if kind == "depth":
+            print_distortions(recognizer, sets, arguments.sheets)
+        print_clips(recognizer, arguments.data / "video", kind)
+    print(f"\nContact sheets of the errors are in {arguments.sheets}")
+
+
+if __name__ == "__main__":
+    main()

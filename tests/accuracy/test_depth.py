@@ -1,0 +1,75 @@
+"""The shipped depth model, with no options. Floors only rise; docs/accuracy.md has the figures."""
+
+import numpy as np
+import pytest
+from distortions import DISTORTIONS, judge_distorted
+from recordings import SETS, count_right, judge, rate_of, showing, watch_clips
+
+from gesture import Recognizer
+from gesture.bundled import bundled
+from gesture.render.poses import DIGITS
+
+
+@pytest.fixture(scope="module")
+def recognizer():
+    return Recognizer.load()
+
+
+@pytest.fixture(scope="module")
+def sets(recognizer, data):
+    return {name: judge(recognizer, data / "depth" / name) for name in SETS["depth"]}
+
+
+def across(sets, *truths):
+    return [one for judged in sets.values() for one in showing(judged, *truths)]
+
+
+def test_rendered_samples(recognizer):
+    judged = judge(recognizer, bundled("samples"))
+    assert [len(showing(judged, digit)) for digit in DIGITS] == [30] * 5
+    assert count_right(judged) >= 147
+    assert sum(path.stat().st_size for path in bundled("samples").rglob("*.png")) <= 8e6
+
+
+@pytest.mark.parametrize(
+    ("name", "floor", "total"),
+    [("senz3d", 147, 150), ("kinect2", 74, 75), ("asl-digits", 114, 120), ("kinect1", 43, 50)],
+)
+def test_digits(sets, name, floor, total):
+    digits = showing(sets[name], *DIGITS)
+    assert len(digits) == total
+    assert count_right(digits) >= floor
+
+
+@pytest.mark.parametrize(("truth", "most", "total"), [("other", 8, 164), ("none", 1, 74)])
+def test_frames_without_a_digit_are_rarely_called_one(sets, truth, most, total):
+    judged = across(sets, truth)
+    assert len(judged) == total
+    assert total - count_right(judged) <= most
+
+
+def test_no_frame_ends_in_error(sets):
+    assert not [
+        one.frame.path for judged in sets.values() for one in judged if one.prediction.status == "error"
+    ]
+
+
+def test_confident_answers_are_right_and_common(sets):
+    sure = [one for judged in sets.values() for one in judged if one.sure]
+    assert count_right(sure) >= 0.99 * len(sure)
+    assert np.mean([one.sure for one in across(sets, *DIGITS)]) >= 0.8
+
+
+@pytest.mark.parametrize("distortion", DISTORTIONS)
+@pytest.mark.parametrize("name", ["senz3d", "kinect2"])
+def test_a_distortion_costs_at_most_three_points(recognizer, sets, name, distortion):
+    digits = showing(sets[name], *DIGITS)
+    changed = judge_distorted(recognizer, digits, distortion)
+    assert all(one.prediction.status != "error" for one in changed)
+    assert count_right(digits) - count_right(changed) <= 0.03 * len(digits)
+
+
+def test_held_digits_in_the_clips(recognizer, data):
+    clips = watch_clips(recognizer, data / "video", "depth")
+    assert len(clips) == 12
+    assert rate_of(clips) >= 0.85
