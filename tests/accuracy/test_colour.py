@@ -14,6 +14,7 @@ from gesture.hands.colour.relief import draw_patch
 from gesture.hands.hand import Hand
 from gesture.rebuild.colour_hands import reported_joints
 from gesture.render.poses import DIGITS, named_pose
+from svm.metrics import edit_distance
 
 
 @pytest.fixture(scope="module")
@@ -70,16 +71,3 @@ def test_held_digits_in_clips(data, hand_networks):
         shown += len(digits)
     assert shown == 26
     assert 1 - edits / shown >= 0.9
-
-
-def edit_distance(shown, heard):
-    row = list(range(len(heard) + 1))
-    for i, digit in enumerate(shown, 1):
-        above, row = row, [i]
-        for j, label in enumerate(heard):
-            row.append(min(above[j + 1] + 1, row[j] + 1, above[j] + (digit != label)))
-    return row[-1]
-
-
-def test_edit_distance_counts_each_kind_of_mistake():
-    assert [edit_distance("245", heard) for heard in ("245", "25", "235", "2445", "")] == [0, 1, 1, 1, 3]
