@@ -23,7 +23,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 from browser.harness import PATIENCE_MS, launch_chromium, running_app, write_clip
 
 CAMERA_RATE = 30
-WARM_UP_SECONDS = 10
+WARM_UP_SECONDS = 15  # Chromium's image cache grows over the first 400 frames, and then stays
 PERIODS = 10
 LEAST_RATE, MOST_ROUND_TRIP_MS, MOST_GROWTH = 20, 60, 1.1
 
