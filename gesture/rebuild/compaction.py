@@ -8,13 +8,14 @@ from gesture.head import as_stored
 from svm import SVC, kernel_matrix
 
 _RIDGE = 1e-3
-_CHUNK = 4_000
+_FAITHFULNESS = 0.3  # weight of the distance between machines, against the error at the support vectors
 
 
 def compacted(svm: SVC, most: int) -> SVC:
-    """Keeps a random `most` of the support vectors, and projects each pair's machine onto their span.
+    """Keeps a random `most` of the support vectors, and fits each pair's machine again on those alone.
 
-    That is the least-squares fit in the kernel's feature space: K(kept, kept) β = K(kept, all) α.
+    The fit is by least squares: to the old decisions at all the pair's support vectors, which lie where
+    decisions matter, and to the old machine itself in the kernel's feature space.
     """
     arrays = svm.to_arrays()
     vectors, counts = as_stored(arrays["support_vectors"]), arrays["n_support"]
@@ -22,22 +23,23 @@ def compacted(svm: SVC, most: int) -> SVC:
         return svm
     owners = np.repeat(np.arange(len(counts)), counts)
     kept = np.sort(np.random.default_rng(0).permutation(len(vectors))[:most])
+    decisions = SVC.from_arrays(arrays).set_params(decision_function_shape="ovo").decision_function(vectors)
+    sums = decisions - arrays["intercept"]
     coefficients = np.zeros((len(counts) - 1, most))
-    for first, second in combinations(range(len(counts)), 2):
+    for pair, (first, second) in enumerate(combinations(range(len(counts)), 2)):
+        members = np.isin(owners, (first, second))
+        places = np.flatnonzero(members[kept])
+        basis = kept[places]
+        kernel = kernel_matrix(vectors[members], vectors[basis], gamma=svm.gamma_).astype(np.float32)
+        among_kept = kernel_matrix(vectors[basis], gamma=svm.gamma_) + _RIDGE * np.eye(len(basis))
+        # Without their common part, the products keep their digits in single precision.
+        mean = kernel.mean(axis=0, dtype=np.float64)
+        wanted = kernel.T @ sums[members, pair] + _FAITHFULNESS * sums[basis, pair]
+        kernel -= mean
+        normal = kernel.T @ kernel + len(kernel) * np.outer(mean, mean) + _FAITHFULNESS * among_kept
         # A vector has a row of coefficients for each other class.
-        row = np.where(owners == first, second - 1, first)
-        members = np.flatnonzero(np.isin(owners, (first, second)))
-        alpha = arrays["dual_coef"][row[members], members]
-        members, alpha = members[alpha != 0], alpha[alpha != 0]
-        places = np.flatnonzero(np.isin(owners[kept], (first, second)))
-        basis = vectors[kept[places]]
-        wanted = sum(
-            kernel_matrix(basis, vectors[members[start : start + _CHUNK]], gamma=svm.gamma_)
-            @ alpha[start : start + _CHUNK]
-            for start in range(0, len(members), _CHUNK)
-        )
-        gram = kernel_matrix(basis, basis, gamma=svm.gamma_) + _RIDGE * np.eye(len(basis))
-        coefficients[row[kept[places]], places] = np.linalg.solve(gram, wanted)
+        row = np.where(owners[basis] == first, second - 1, first)
+        coefficients[row, places] = np.linalg.solve(normal, wanted)
     return SVC.from_arrays(
         arrays
         | {

@@ -1,6 +1,7 @@
 """The shipped depth head: rendered frames go through the real finder, so the SVM learns its habits too."""
 
 import math
+from dataclasses import replace
 from functools import partial
 
 import cv2
@@ -16,11 +17,14 @@ from gesture.rebuild.fitting import fit_head
 from gesture.rebuild.frames import generate, stored_frame
 from gesture.render.poses import DIGITS, Pose, random_pose
 from gesture.render.scenes import Shot, Truth
+from gesture.render.stance import View
 
 _LABELS = (*DIGITS, OTHER)
-_SHARES = np.array([0.14, 0.12, 0.2, 0.12, 0.16, 0.26])
+_SHARES = np.array([0.125, 0.105, 0.18, 0.14, 0.23, 0.22])
+# Steep views vary the most, and the more so the more fingers are up, so they get extra frames.
+_OUTSTRETCHED = {"1": 0.15, "2": 0.15, "3": 0.2, "4": 0.4, "5": 0.55, OTHER: 0.1}
 _CLUTTER = 0.05  # share of frames with no hand; the most hand-like thing in them is `other`
-_MERGED_KEPT = 0.4
+_MERGED_KEPT = 0.5
 _PALMS = (9, 26)  # pixels
 
 
@@ -39,9 +43,11 @@ def _patch(finder: Finder, rng: np.random.Generator) -> list[tuple[np.ndarray, s
     label = OTHER if (clutter := rng.random() < _CLUTTER) else str(rng.choice(_LABELS, p=_SHARES))
     radius = math.exp(rng.uniform(*np.log(_PALMS)))
     side = 200 if clutter else round(8 * radius)
-    shot = Shot(side, side, (radius, radius), "any" if label == OTHER and rng.random() < 0.3 else "loose")
+    view: View = "any" if label == OTHER and rng.random() < 0.3 else "loose"
     pose = None if clutter else random_pose(label, rng)
-    example = stored_frame(pose, shot, rng)
+    if pose is not None and rng.random() < _OUTSTRETCHED[label]:
+        view, pose = "outstretched", _splayed(pose, rng)
+    example = stored_frame(pose, Shot(side, side, (radius, radius), view), rng)
     if (truth := example.truth) is None:
         palm = search(example.surface, example.sign, finder)
     elif pose is not None and pose.raised.any() and not truth.shows(pose):
@@ -59,6 +65,17 @@ def _patch(finder: Finder, rng: np.random.Generator) -> list[tuple[np.ndarray, s
         if _has_merged_fingers(pose, truth, cutout.outline) and rng.random() > _MERGED_KEPT:
             return []
     return [(draw_patch(cutout, palm.radius).astype(np.float16), label)]
+
+
+def _splayed(pose: Pose, rng: np.random.Generator) -> Pose:
+    """With the raised fingers, and a free thumb, stretched as far apart as they go."""
+    wider = np.clip(pose.spread * rng.uniform(1, 1.6), np.radians(-48), np.radians(27))
+    thumb = "reaching" if pose.thumb == "out" and rng.random() < 0.6 else pose.thumb
+    flexion = pose.flexion.copy()
+    if pose.raised.all() and thumb == "reaching":
+        # In a hand that reaches out, the outer fingers droop.
+        flexion[:, 0] += np.array([0, 0.15, 0.8, 1]) * np.radians(rng.uniform(-10, 85))
+    return replace(pose, flexion=flexion, spread=np.where(pose.raised, wider, pose.spread), thumb=thumb)
 
 
 def _is_whole(truth: Truth, palm: Palm, outline: np.ndarray) -> bool:

@@ -13,8 +13,8 @@ from svm import SVC
 from svm.model_selection import Split, grid_search
 
 _AXES = 160
-_MOST_VECTORS = 12_000  # 4.5 MB
-_CS = (2.0, 6.0, 20.0)
+_MOST_VECTORS = 13_000  # 5 MB
+_CS = (1.5, 3.0, 6.0)
 _GAMMAS = np.array([0.5, 1.0, 2.0])  # times the inverse of the features' total variance
 _POWERS = np.geomspace(0.5, 2, 21)
 _MOST_FOR_SEARCH = 12_000

@@ -8,8 +8,8 @@ import numpy as np
 from gesture.render.skeleton import rotation, unit
 
 # shown: raised, with its palm to the camera. loose: at any roll, also steeply tilted or from behind.
-# any: also edge-on and end-on, where no digit can be read.
-View = Literal["shown", "loose", "any"]
+# any: also edge-on and end-on, where no digit can be read. outstretched: only the steeply tilted.
+View = Literal["shown", "loose", "any", "outstretched"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +24,7 @@ def random_stance(view: View, place: np.ndarray, rng: np.random.Generator) -> St
     yaw, pitch = np.radians(np.clip(rng.normal((0, 4), (20, 17)), -45, 45))
     roll = rng.normal(0, 0.35) if rng.random() < 0.65 else rng.uniform(-np.pi, np.pi)
     chance = 1.0 if view == "shown" else rng.random()
-    outstretched = chance < 0.3
+    outstretched = chance < 0.3 or view == "outstretched"
     if view == "shown":
         yaw, pitch, roll = 0.6 * yaw, 0.6 * pitch, rng.normal(0, 0.3)
     elif outstretched:

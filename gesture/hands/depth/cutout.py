@@ -84,7 +84,7 @@ def offsets_at(surface: Surface, palm: Palm, to_frame: np.ndarray, shape: tuple[
     Speckle and invalid pixels are infinitely far.
     """
     reach = max(1, round(palm.radius / 14))
-    tolerance = max(_SMOOTH * abs(palm.millimetre), 1.01 * surface.step)
+    tolerance = max(_SMOOTH * abs(palm.millimetre), 3.01 * surface.step)
     offsets = np.full(shape, np.inf, np.float32)
     _fill_offsets(offsets, surface.depth, to_frame, palm.level, 1 / palm.millimetre, reach, tolerance)
     return offsets

@@ -31,6 +31,7 @@ LEAST_SCORE = 0.3
 _SURE_SCORE = 4.0  # a near-dark hand this good spares the search for a near-bright one
 _USUAL_RADIUS = 1 / 22  # of the frame's side; smaller palms are rare, and smaller specks are not
 _BRIGHT_HANDICAP = 1.0  # near-bright frames are the rarer kind
+_HOPELESS = -2.0  # no closer look makes a hand of this
 _FINALISTS = 4
 # A fist on a stub of forearm looks much the same either way up. Where it is that close, hands point up.
 _UPRIGHT = 0.8 * np.cos(TURN_ANGLES)
@@ -53,9 +54,9 @@ class Palm:
 
 def find_palm(surface: Surface, near: Near | None, finder: Finder) -> Palm | None:
     """The likeliest palm, if any is likelier than not."""
-    palm = None if near == "bright" else search(surface, 1, finder)
+    palm = None if near == "bright" else search(surface, 1, finder, _HOPELESS)
     if near != "dark" and (palm is None or palm.score < _SURE_SCORE):
-        bright = search(surface, -1, finder)
+        bright = search(surface, -1, finder, _HOPELESS)
         to_beat = max(palm.score if palm else 0, 0) + _BRIGHT_HANDICAP * (near is None)
         if bright is not None and bright.score > to_beat:
             palm = bright
@@ -89,12 +90,14 @@ def look(surface: Surface, sign: int, places: np.ndarray, scorer: TurningNetwork
     return guesses
 
 
-def search(surface: Surface, sign: int, finder: Finder) -> Palm | None:
-    """The likeliest palm for one polarity, however unlikely."""
+def search(surface: Surface, sign: int, finder: Finder, least: float = -math.inf) -> Palm | None:
+    """The likeliest palm for one polarity; None if no proposal scores `least` at the first look."""
     proposals = propose(surface, sign, finder.ranker)
     if len(proposals) == 0:
         return None
     guesses = look(surface, sign, proposals, finder.scorer)
+    if guesses[:, _SCORE].max() < least:
+        return None
     return close_in(surface, sign, guesses[np.argsort(-guesses[:, _SCORE])[:_FINALISTS], :3], finder.scorer)
 
 

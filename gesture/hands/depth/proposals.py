@@ -61,7 +61,7 @@ def discs(surface: Surface, sign: int) -> tuple[np.ndarray, np.ndarray]:
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def _scan(depth: np.ndarray, step: np.float32, sign: np.float32, radius: float) -> np.ndarray:
-    found = np.empty((1024, _COLUMNS), np.float32)
+    found = np.empty((3000, _COLUMNS), np.float32)
     count = 0
     while radius < 0.6 * min(depth.shape):
         cell = radius / _CELLS
