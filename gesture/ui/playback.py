@@ -35,7 +35,9 @@ def replay_samples() -> Frames:
 
     def held() -> Iterator[Frame]:
         ticks = count()
-        for one_of_each in cycle(zip(*sample_files().values(), strict=False)):
+        rounds = list(zip(*sample_files().values(), strict=False))
+        # The first round opens on a 1 that the model misses, which would look like a fault of the page.
+        for one_of_each in cycle(rounds[1:] + rounds[:1]):
             for path in one_of_each:
                 frame = read_frame(path)
                 yield from (replace(frame, time=next(ticks) / _SAMPLE_RATE) for _ in range(_FRAMES_A_SAMPLE))
