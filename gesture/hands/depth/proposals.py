@@ -34,7 +34,8 @@ _GLANCE = np.vstack([_ring(8, 4.2), _ring(4, 6)])
 _SPOKES = 16
 _AROUND = np.stack([_ring(_SPOKES, cells) for cells in (2.6, 4.1, 6)])
 _PAD = 6
-_WAVES = np.exp(2j * np.pi * np.arange(_SPOKES)[:, None] / _SPOKES * (1, 2)).astype(np.complex64) / _SPOKES
+_WAVES = (np.exp(2j * np.pi * np.arange(_SPOKES)[:, None] / _SPOKES * (1, 2)) / _SPOKES).view(float)
+_WAVES = _WAVES.astype(np.float32)  # cosine and sine of one turn, then of two
 
 # A disc's row: x, y, radius, then its traits.
 _LEVEL, _SIZE, _STEPPED, _GAPS, _WILD, _ROUGH, _FIRST_RING = range(3, 10)
@@ -67,19 +68,21 @@ def _scan(depth: np.ndarray, step: np.float32, sign: np.float32, radius: float) 
         cell = radius / _CELLS
         grid = _grid(depth, cell)
         level, spread, isolation = _levels(grid, step, sign)
+        start = _PAD * (grid.shape[1] + 1)
         passed = _peaks(isolation, grid.shape[1])
+        passed = passed[grid.ravel()[passed + start] != _OUTSIDE]
         if count + len(passed) > len(found):
             found = np.concatenate((found, np.empty((count + len(passed), _COLUMNS), np.float32)))
         for place in passed:
             row = found[count]
-            y, x = divmod(place + _PAD * (grid.shape[1] + 1), grid.shape[1])
-            if grid[y, x] == _OUTSIDE:
-                continue
+            y, x = divmod(place + start, grid.shape[1])
             row[0], row[1], row[2] = int((x - _PAD + 0.5) * cell), int((y - _PAD + 0.5) * cell), radius
             row[_LEVEL], row[_SIZE] = level[place], min(math.log(radius / LEAST_RADIUS) / 2, 1)
             row[_STEPPED] = step / spread[place]
-            _describe(row, grid, x, y, level[place], sign / spread[place])
+            _describe_middle(row, grid, x, y, level[place], sign / spread[place])
             count += 1
+        rows = found[count - len(passed) : count]
+        _describe_rings(rows, grid, passed + start, sign / spread[passed])
         radius *= _GROWTH
     return found[:count]
 
@@ -150,7 +153,7 @@ def _levels(
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy", inline="always")
-def _describe(row: np.ndarray, grid: np.ndarray, x: int, y: int, level: float, gain: float) -> None:
+def _describe_middle(row: np.ndarray, grid: np.ndarray, x: int, y: int, level: float, gain: float) -> None:
     gaps = wild = rough = 0.0
     for dy in range(-1, 2):
         for dx in range(-1, 2):
@@ -158,21 +161,42 @@ def _describe(row: np.ndarray, grid: np.ndarray, x: int, y: int, level: float, g
             offset = abs((value - level) * gain) if value > 0 else 0.0
             gaps, wild, rough = gaps + (value <= 0), wild + (offset > 1.5), rough + min(offset, 1.0)
     row[_GAPS], row[_WILD], row[_ROUGH] = gaps / 4, wild / 4, rough / 6
+
+
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+def _describe_rings(rows: np.ndarray, grid: np.ndarray, centres: np.ndarray, gains: np.ndarray) -> None:
+    """Fills in the rings' traits. The inner loops run over all discs, so that they compile to vectors."""
+    zero, one, two = np.float32(0), np.float32(1), np.float32(2)
+    cells, levels, values = grid.ravel(), rows[:, _LEVEL].copy(), np.empty(len(rows), np.float32)
     for ring in range(len(_AROUND)):
-        outside = invalid = nearer = apart = lean = 0.0
-        lopsided = oblong = np.complex64(0)
+        sums = np.zeros((9, len(rows)), np.float32)
+        outside, invalid, nearer, apart, flush = sums[0], sums[1], sums[2], sums[3], sums[4]
+        own = np.empty(len(rows), np.float32)
         for spoke in range(_SPOKES):
-            value = grid[np.uint64(y + _AROUND[ring, spoke, 1]), np.uint64(x + _AROUND[ring, spoke, 0])]
-            offset = (value - level) * gain if value > 0 else 0.0
-            own = np.float32(min(max(3 - abs(offset), 0.0), 2.0) / 2 if value > 0 else 0.0)
-            outside, invalid, nearer = outside + (value < 0), invalid + (value == 0), nearer + (offset < -2)
-            apart, lean = apart + (offset > 5), lean + float(own)
-            lopsided, oblong = lopsided + own * _WAVES[spoke, 0], oblong + own * _WAVES[spoke, 1]
-        out = row[_FIRST_RING + ring * _PER_RING :]
-        out[0], out[1], out[2] = outside / _SPOKES, invalid / _SPOKES, 2 * nearer / _SPOKES
-        out[3], out[4] = apart / _SPOKES, lean / _SPOKES
-        out[5] = 3 * math.sqrt(lopsided.real**2 + lopsided.imag**2)
-        out[6] = 3 * math.sqrt(oblong.real**2 + oblong.imag**2)
+            shift = _AROUND[ring, spoke, 1] * grid.shape[1] + _AROUND[ring, spoke, 0]
+            for i in range(len(rows)):
+                values[i] = cells[np.uint64(centres[i] + shift)]
+            for i in range(len(rows)):
+                outside[i] += one if values[i] < zero else zero
+                invalid[i] += one if values[i] == zero else zero
+            for i in range(len(rows)):
+                offset = (values[i] - levels[i]) * gains[i] if values[i] > zero else np.float32(4)
+                own[i] = min(max(np.float32(3) - abs(offset), zero), two) / two
+                nearer[i] += two if offset < -two else zero
+                apart[i] += one if offset > np.float32(5) else zero
+            for i in range(len(rows)):
+                flush[i] += own[i]
+            for wave in range(4):
+                weight, total = _WAVES[spoke, wave], sums[5 + wave]
+                for i in range(len(rows)):
+                    total[i] += weight * own[i]
+        first = _FIRST_RING + ring * _PER_RING
+        for i in range(len(rows)):
+            for trait in range(5):
+                rows[i, first + trait] = sums[trait, i] / _SPOKES
+            # How lopsided and how oblong the part level with the disc is.
+            rows[i, first + 5] = 3 * math.sqrt(sums[5, i] ** 2 + sums[6, i] ** 2)
+            rows[i, first + 6] = 3 * math.sqrt(sums[7, i] ** 2 + sums[8, i] ** 2)
 
 
 @njit(cache=True, nogil=True)
