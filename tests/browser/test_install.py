@@ -10,8 +10,8 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from browser.harness import PATIENCE_MS, ROOT, launch_chromium, running_app
-from playwright.sync_api import expect, sync_playwright
+from browser.harness import ROOT, running_app
+from playwright.sync_api import expect
 
 from gesture import Recognizer
 from gesture.evaluation import evaluate
@@ -50,7 +50,7 @@ def installed(source, folder):
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_evaluate_and_the_app_work_once_installed(source, wheel, chromium, tmp_path, monkeypatch):
+def test_evaluate_and_the_app_work_once_installed(source, wheel, page, tmp_path, monkeypatch):
     if source == "git" and not (ROOT / ".git").exists():
         pytest.skip("needs a git checkout")
     monkeypatch.delenv("PYTHONPATH", raising=False)
@@ -68,7 +68,7 @@ def test_evaluate_and_the_app_work_once_installed(source, wheel, chromium, tmp_p
     assert result["correct"] == evaluate(Recognizer.load(), []).overall.correct
 
     monkeypatch.setattr(sys, "executable", str(python))
-    with running_app(tmp_path / "workspace", cwd=tmp_path) as app, sync_playwright() as playwright:
-        page = launch_chromium(playwright, chromium, tmp_path / "camera.y4m").new_page()
+    with running_app(tmp_path / "workspace", cwd=tmp_path) as app:
         page.goto(f"{app.url}/evaluate")
-        expect(page.get_by_text(f"{result['correct']} of 150").first).to_be_visible(timeout=PATIENCE_MS)
+        expect(page.get_by_text(f"{result['correct']} of 150").first).to_be_visible()
+        page.close()
