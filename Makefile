@@ -15,7 +15,7 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 
 models: .venv/installed
-	$(BIN)/python -m gesture.rebuild
+	$(BIN)/python -m rebuild
 
 setup: .venv/installed-dev
 

@@ -14,8 +14,8 @@ from PIL import Image, ImageOps
 from recordings import SETS, SURE, Judged, count_right, judge, rate_of, showing, watch_clips
 
 from gesture import Recognizer
-from gesture.pictures import stage_pictures
-from gesture.prediction import NONE, OTHER
+from gesture.drawing.pictures import stage_pictures
+from gesture.model.prediction import NONE, OTHER
 from gesture.render.poses import DIGITS
 from svm.metrics import calibration_error
 

@@ -16,9 +16,9 @@ from mediapipe_hands import MediaPipeHands, Timing, use_one_core
 from threadpoolctl import threadpool_limits
 
 from gesture import Prediction, Recognizer
-from gesture.frame import Frame
 from gesture.sources import read_frame, read_frames
-from gesture.stream import Stream
+from gesture.sources.frame import Frame
+from gesture.streaming.stream import Stream
 
 
 def time_ours(frames: Sequence[Frame], judge: Callable[[Frame], Prediction]) -> Timing:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gesture import Prediction, Recognizer
-from gesture.frame import Frame
-from gesture.prediction import NONE, OTHER
+from gesture.model.prediction import NONE, OTHER
 from gesture.render.poses import DIGITS
 from gesture.sources import labelled_files, open_stream, read_frame
+from gesture.sources.frame import Frame
 from svm.metrics import recognition_rate
 
 SETS = {

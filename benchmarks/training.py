@@ -14,10 +14,10 @@ from pathlib import Path
 
 import numpy as np
 
-from gesture.frame import Frame
 from gesture.render.poses import DIGITS, Pose, named_pose, random_pose
 from gesture.render.scenes import Shot, render_scene
 from gesture.sources import write_frame
+from gesture.sources.frame import Frame
 
 
 def rendered(

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from gesture.errors import GestureError, InputError, ModelError
-from gesture.prediction import Prediction
+from gesture.model.prediction import Prediction
 
 if TYPE_CHECKING:
     from gesture.recognizer import Recognizer

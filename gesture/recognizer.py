@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from gesture.errors import GestureError, InputError, ModelError
-from gesture.frame import Frame, Kind, Near, ReadOptions
 from gesture.hands import find_hand
 from gesture.hands.hand import Hand
-from gesture.head import Head
-from gesture.model_file import KINDS, check_destination, load_model, save_model, shipped_path
-from gesture.prediction import DEFAULT_MIN_CONFIDENCE, OTHER, Prediction, Status
+from gesture.model.classifier import Head
+from gesture.model.file import KINDS, check_destination, load_model, save_model, shipped_path
+from gesture.model.prediction import DEFAULT_MIN_CONFIDENCE, OTHER, Prediction, Status
 from gesture.sources import read_frame, to_frame
+from gesture.sources.frame import Frame, Kind, Near, ReadOptions
 
 if TYPE_CHECKING:
-    from gesture.stream import HeldGesture
+    from gesture.streaming.stream import HeldGesture
 
 
 class Recognizer:
@@ -88,7 +88,7 @@ class Recognizer:
 
         Without `fps`, the frames of a list are 1/30 s apart, and those of a generator are timed by the clock.
         """
-        from gesture.stream import watch  # which imports this module
+        from gesture.streaming.stream import watch  # which imports this module
 
         return watch(self, frames, ReadOptions(kind, near), fps)
 

@@ -12,6 +12,7 @@ from typing import Annotated, TextIO
 
 import typer
 
+from gesture.batch.records import Format, lines, printable, summary
 from gesture.cli.options import (
     SOME_FAILED,
     KindOption,
@@ -22,9 +23,8 @@ from gesture.cli.options import (
     say,
 )
 from gesture.errors import InputError
-from gesture.output import Format, lines, printable, summary
-from gesture.output_file import output_file
-from gesture.prediction import DEFAULT_MIN_CONFIDENCE, Prediction
+from gesture.model.prediction import DEFAULT_MIN_CONFIDENCE, Prediction
+from gesture.storage.output_file import output_file
 
 _FORMAT_BY_SUFFIX: dict[str, Format] = {".csv": "csv", ".json": "jsonl", ".jsonl": "jsonl"}
 
@@ -52,7 +52,7 @@ def classify(
     size: SizeOption = None,
 ) -> None:
     """Name the gesture in each frame of files, folders, videos and recordings."""
-    from gesture.batch import classify_files
+    from gesture.batch.classify import classify_files
     from gesture.recognizer import Recognizer
 
     if not 0 <= min_confidence <= 1:

@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from gesture.batch.records import printable
 from gesture.cli.options import (
     SOME_FAILED,
     KindOption,
@@ -19,8 +20,7 @@ from gesture.cli.options import (
     say,
 )
 from gesture.errors import InputError
-from gesture.output import printable
-from gesture.output_file import output_file
+from gesture.storage.output_file import output_file
 
 
 def evaluate(

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from gesture.errors import GestureError, InputError
-from gesture.frame import Kind, Near, ReadOptions
+from gesture.sources.frame import Kind, Near, ReadOptions
 
 SOME_FAILED = 1
 NOT_STARTED = 2

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from gesture.cli.options import say
-from gesture.prediction import NONE, OTHER
+from gesture.model.prediction import NONE, OTHER
 
 
 def render(

@@ -29,7 +29,7 @@ def train(
     """Learn gestures from labelled folders, and say how well that went."""
     from tqdm import tqdm
 
-    from gesture.model_file import check_destination
+    from gesture.model.file import check_destination
     from gesture.recognizer import Recognizer
     from gesture.training.report import Progress, Skipped
     from gesture.training.teach import teach

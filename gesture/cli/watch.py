@@ -8,10 +8,10 @@ from typing import Annotated
 
 import typer
 
+from gesture.batch.records import printable
 from gesture.cli.options import SOME_FAILED, KindOption, ModelOption, NearOption, read_options, say
 from gesture.errors import GestureError
-from gesture.frame import Frame
-from gesture.output import printable
+from gesture.sources.frame import Frame
 
 
 def watch(
@@ -28,7 +28,7 @@ def watch(
     """Print one JSON line for each gesture that is held in front of a camera or in a video."""
     from gesture.recognizer import Recognizer
     from gesture.sources import open_stream
-    from gesture.stream import watch as held_gestures
+    from gesture.streaming.stream import watch as held_gestures
 
     recognizer = Recognizer.load(model)
     judged = 0

@@ -6,8 +6,8 @@ from pathlib import Path
 from gesture.bundled import bundled
 from gesture.evaluation.entries import examine_entries, labelled_entries
 from gesture.evaluation.result import Evaluation, summarise
-from gesture.frame import ReadOptions
 from gesture.recognizer import Recognizer
+from gesture.sources.frame import ReadOptions
 
 SAMPLES_TITLE = "The bundled samples"
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from gesture.frame import Kind
-from gesture.prediction import OTHER, Prediction, Status
+from gesture.model.prediction import OTHER, Prediction, Status
+from gesture.sources.frame import Kind
 
 Tone = Literal["right", "wrong", "declined"]
 

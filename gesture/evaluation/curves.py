@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gesture.evaluation.answers import Answer
-from gesture.prediction import DEFAULT_MIN_CONFIDENCE
+from gesture.model.prediction import DEFAULT_MIN_CONFIDENCE
 from svm import metrics
 
 THRESHOLDS = (0.0, DEFAULT_MIN_CONFIDENCE, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
 
-from gesture.batch import examine_files
+from gesture.batch.classify import examine_files
 from gesture.evaluation.answers import Answer
-from gesture.frame import ReadOptions
 from gesture.recognizer import Recognizer
 from gesture.sources import labelled_files
+from gesture.sources.frame import ReadOptions
 
 
 @dataclass(frozen=True)

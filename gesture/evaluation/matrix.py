@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from gesture.evaluation.answers import STATUS_TITLES, Answer, Tone
-from gesture.prediction import OTHER
+from gesture.model.prediction import OTHER
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from gesture.evaluation.matrix import Cell
 from gesture.evaluation.result import Evaluation
 from gesture.evaluation.review import frames_of, stages
 from gesture.evaluation.scores import Scores
-from gesture.frame import ReadOptions
+from gesture.sources.frame import ReadOptions
 
 MOST_PICTURED = 60  # of each kind of frame, which keeps a report near 5 MB; the other mistakes are listed
 

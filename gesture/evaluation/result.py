@@ -8,9 +8,9 @@ from typing import Any
 from gesture.evaluation.answers import Answer
 from gesture.evaluation.phrases import count, listing
 from gesture.evaluation.scores import Scores
-from gesture.frame import Kind, ReadOptions
-from gesture.prediction import NONE, OTHER
+from gesture.model.prediction import NONE, OTHER
 from gesture.recognizer import Recognizer
+from gesture.sources.frame import Kind, ReadOptions
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,11 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from gesture.drawing.pictures import frame_picture, stage_pictures
 from gesture.errors import GestureError
 from gesture.evaluation.answers import Answer
-from gesture.frame import Frame, ReadOptions
-from gesture.pictures import frame_picture, stage_pictures
 from gesture.sources import read_frames
+from gesture.sources.frame import Frame, ReadOptions
 
 _THUMBNAIL_SIDE = 256
 _STAGE_SIDE = 320

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from rich.cells import cell_len
 
+from gesture.batch.records import printable
 from gesture.evaluation.matrix import Matrix
 from gesture.evaluation.phrases import count, decimal, percent
 from gesture.evaluation.result import Evaluation
 from gesture.evaluation.scores import ClassFigures, Scores
-from gesture.output import printable
 
 
 def text_report(evaluation: Evaluation) -> str:

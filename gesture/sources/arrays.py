@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 
 from gesture.errors import InputError
-from gesture.frame import Frame, Kind, ReadOptions
+from gesture.sources.corrupt_depth import refuse_colour_map, refuse_ruined_depth
+from gesture.sources.frame import Frame, Kind, ReadOptions
 from gesture.sources.kinds import is_blank, is_grey, looks_like_depth, thinned
 from gesture.sources.limits import check_size
-from gesture.sources.spoiled import refuse_colour_map, refuse_ruined_depth
 
 AS_FOUND = ReadOptions()
 _DIM = 64

@@ -9,10 +9,10 @@ import cv2
 import numpy as np
 
 from gesture.errors import InputError
-from gesture.frame import Frame, ReadOptions
 from gesture.sources import suffixes
 from gesture.sources.arrays import AS_FOUND, matrix_frame, picture_frame
 from gesture.sources.binary import read_headerless, read_npy
+from gesture.sources.frame import Frame, ReadOptions
 from gesture.sources.images import decode_image
 from gesture.sources.kinds import looks_like_depth
 from gesture.sources.limits import MAX_STILL_BYTES, MAX_TEXT_BYTES, check_bytes

@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from gesture.errors import InputError
-from gesture.frame import Frame, Kind, ReadOptions
 from gesture.sources.arrays import to_frame
 from gesture.sources.binary import to_bgr
+from gesture.sources.frame import Frame, Kind, ReadOptions
 
 _COLOUR_FORMATS = ("bgr8", "rgb8", "bgra8", "rgba8", "yuyv")
 _SILENCE_MS = 5000  # after this long with no frame, a camera is gone

@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from gesture.errors import InputError
-from gesture.frame import Frame, ReadOptions
 from gesture.sources import realsense, video
 from gesture.sources.arrays import AS_FOUND
 from gesture.sources.files import is_recording, read_frames
+from gesture.sources.frame import Frame, ReadOptions
 
 _owned: set[str] = set()
 _owned_lock = threading.Lock()

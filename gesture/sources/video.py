@@ -13,8 +13,8 @@ from pathlib import Path
 import cv2
 
 from gesture.errors import InputError
-from gesture.frame import Frame, Kind, ReadOptions
 from gesture.sources.arrays import to_frame
+from gesture.sources.frame import Frame, Kind, ReadOptions
 from gesture.sources.kinds import is_blank
 from gesture.sources.limits import check_size
 from gesture.sources.quiet import quiet_opencv

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from gesture.prediction import OTHER
+from gesture.model.prediction import OTHER
 from gesture.training.assess import Assessment
 from gesture.training.report import HeadReport
 from gesture.training.samples import Sample

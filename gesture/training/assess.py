@@ -6,8 +6,8 @@ from typing import Protocol
 
 import numpy as np
 
-from gesture.head import Head
-from gesture.prediction import DEFAULT_MIN_CONFIDENCE, OTHER
+from gesture.model.classifier import Head
+from gesture.model.prediction import DEFAULT_MIN_CONFIDENCE, OTHER
 from gesture.training.folds import Folds, first_share, make_folds
 from gesture.training.samples import Sample
 from gesture.training.search import FOLDS, Settings

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from gesture.familiarity import outlines_of
-from gesture.features import describe
-from gesture.frame import Kind
 from gesture.hands.hand import PATCH_SIZE
-from gesture.head import direction_rows
+from gesture.model.classifier import direction_rows
+from gesture.model.hog import describe
+from gesture.model.novelty import outlines_of
+from gesture.sources.frame import Kind
 from gesture.training.samples import Sample
 
 MOST_COPIES = 12  # of one sample, itself included

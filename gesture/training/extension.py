@@ -11,15 +11,15 @@ from itertools import combinations
 
 import numpy as np
 
-from gesture.familiarity import Familiar, squared_distances
-from gesture.frame import Kind
-from gesture.head import DIRECTION_COLUMNS, Head, direction_rows, with_direction
-from gesture.prediction import OTHER
+from gesture.model.classifier import DIRECTION_COLUMNS, Head, direction_rows, with_direction
+from gesture.model.novelty import Familiar, squared_distances
+from gesture.model.prediction import OTHER
+from gesture.sources.frame import Kind
 from gesture.training.assess import answers
 from gesture.training.augment import Examples, augment
 from gesture.training.folds import make_folds
+from gesture.training.novelty import fit_familiar
 from gesture.training.pairs import Machine, Pair, put_together, take_apart, vector_labels
-from gesture.training.reach import fit_familiar
 from gesture.training.samples import Sample
 from gesture.training.search import FOLDS, Search, Settings
 from svm import SVC

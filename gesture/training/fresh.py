@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gesture.frame import Kind
 from gesture.hands import PATCH_VERSIONS
-from gesture.head import Head, with_direction
+from gesture.model.classifier import Head, with_direction
+from gesture.sources.frame import Kind
 from gesture.training.augment import augment
 from gesture.training.folds import make_folds
-from gesture.training.reach import fit_familiar
+from gesture.training.novelty import fit_familiar
 from gesture.training.samples import Sample
 from gesture.training.search import FOLDS, Search, Settings
 from svm import SVC

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
-from gesture.frame import Kind
-from gesture.head import Head
+from gesture.model.classifier import Head
+from gesture.sources.frame import Kind
 
 REPORT_KEY = "training"  # in a head's validation figures
 

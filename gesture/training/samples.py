@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gesture.errors import InputError
-from gesture.frame import Frame, Kind, ReadOptions
 from gesture.hands import find_hand
 from gesture.hands.hand import Hand
-from gesture.prediction import NONE, OTHER
+from gesture.model.prediction import NONE, OTHER
 from gesture.sources import LabelledFile, labelled_files, read_frames
 from gesture.sources.files import is_recording
+from gesture.sources.frame import Frame, Kind, ReadOptions
 from gesture.training.report import OnProgress, Progress, Skipped
 
 MAX_FRAMES = 10_000

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from gesture.head import with_direction
+from gesture.model.classifier import with_direction
 from gesture.training.augment import Examples
 from gesture.training.folds import make_folds, thinned
 from gesture.training.samples import Sample

@@ -9,10 +9,10 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from gesture.errors import InputError
-from gesture.frame import Kind, Near, ReadOptions
-from gesture.head import Head
+from gesture.model.classifier import Head
 from gesture.recognizer import Recognizer
 from gesture.sources.arrays import AS_FOUND
+from gesture.sources.frame import Kind, Near, ReadOptions
 from gesture.training.advice import write_report
 from gesture.training.assess import assess
 from gesture.training.extension import ExtendingLearner

@@ -10,8 +10,8 @@ import streamlit as st
 from starlette.middleware import Middleware
 from starlette.routing import WebSocketRoute
 
-from gesture.ui.frame_route import frame_route
 from gesture.ui.guard import SameOriginOnly
+from gesture.ui.live.frame_route import frame_route
 
 _BASE = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
 

@@ -8,8 +8,8 @@ from typing import NoReturn
 import streamlit as st
 
 from gesture.recognizer import Recognizer
+from gesture.storage.workspace import Workspace
 from gesture.ui.guard import host_name, is_loopback_name
-from gesture.workspace import Workspace
 
 SHIPPED = "Digits 1 to 5 (shipped)"
 

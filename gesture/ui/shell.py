@@ -7,8 +7,8 @@ from pathlib import Path
 import streamlit as st
 
 from gesture.errors import GestureError
-from gesture.ui.model_picker import model_picker
-from gesture.ui.widgets import show_error
+from gesture.ui.components.model_picker import model_picker
+from gesture.ui.components.widgets import show_error
 
 _LOGO = Path(__file__).with_name("web") / "logo.svg"
 _ICONS = {
@@ -41,6 +41,6 @@ def _show(title: str) -> None:
             model_picker()
         # A container of its own keeps one page's elements from lingering while the next one loads.
         with st.container(key=f"page-{title.lower()}"):
-            import_module(f"gesture.ui.{title.lower()}_page").page()
+            import_module(f"gesture.ui.pages.{title.lower()}").page()
     except GestureError as error:
         show_error(error)

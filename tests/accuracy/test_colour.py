@@ -9,11 +9,11 @@ from typer.testing import CliRunner
 
 from gesture import Recognizer
 from gesture.cli import cli
-from gesture.frame import Frame
 from gesture.hands.colour.relief import draw_patch
 from gesture.hands.hand import Hand
-from gesture.rebuild.colour_hands import reported_joints
 from gesture.render.poses import DIGITS, named_pose
+from gesture.sources.frame import Frame
+from rebuild.colour_hands import reported_joints
 from svm.metrics import edit_distance
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from gesture import Recognizer
-from gesture.batch import classify_files
+from gesture.batch.classify import classify_files
 from gesture.sources import read_frame, read_frames, to_frame, walk
 
 

@@ -10,7 +10,7 @@ from browser.harness import PATIENCE_MS
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from gesture.ui.frame_route import MAX_MESSAGE_BYTES
+from gesture.ui.live.frame_route import MAX_MESSAGE_BYTES
 
 
 @pytest.fixture(scope="module")

@@ -8,8 +8,8 @@ from gesture import Recognizer
 from gesture.bundled import bundled
 from gesture.hands import find_hand
 from gesture.sources import read_frame, walk
-from gesture.ui.recording import TAKE_FRAMES
-from gesture.workspace import Workspace
+from gesture.storage.workspace import Workspace
+from gesture.ui.live.recording import TAKE_FRAMES
 
 
 @pytest.fixture

@@ -12,8 +12,8 @@ from gesture import Prediction, Recognizer
 from gesture.bundled import bundled
 from gesture.evaluation.answers import Answer
 from gesture.evaluation.result import summarise
-from gesture.frame import ReadOptions
 from gesture.sources import walk
+from gesture.sources.frame import ReadOptions
 
 MARKUP = "<img src=x onerror=alert(1)>"
 

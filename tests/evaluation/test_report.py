@@ -14,7 +14,7 @@ from gesture.evaluation.answers import Answer
 from gesture.evaluation.report import html_report
 from gesture.evaluation.review import frames_of, thumbnail
 from gesture.evaluation.text import text_report
-from gesture.frame import Frame, ReadOptions
+from gesture.sources.frame import Frame, ReadOptions
 
 
 class Parsed(HTMLParser):

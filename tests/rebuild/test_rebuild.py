@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
 
-from gesture.hands.depth import network as net
-from gesture.hands.depth.network import TurningNetwork, shipped_finder
-from gesture.hands.depth.rings import SPOKES
-from gesture.rebuild.compaction import compacted
-from gesture.rebuild.depth import rendered_patches
-from gesture.rebuild.descent import gradients, random_layers
-from gesture.rebuild.finder import scorer_slopes
-from gesture.rebuild.fitting import fit_head
+from gesture.hands.depth_v1 import network as net
+from gesture.hands.depth_v1.network import TurningNetwork, shipped_finder
+from gesture.hands.depth_v1.rings import SPOKES
+from rebuild.compaction import compacted
+from rebuild.depth import rendered_patches
+from rebuild.descent import gradients, random_layers
+from rebuild.finder import scorer_slopes
+from rebuild.fitting import fit_head
 from svm import SVC
 
 

@@ -4,8 +4,8 @@ import pytest
 from sources.pictures import depth_8bit, depth_scene, grey, photo, saved
 
 from gesture.errors import InputError
-from gesture.frame import ReadOptions
 from gesture.sources import read_frame, to_frame
+from gesture.sources.frame import ReadOptions
 
 
 @pytest.mark.parametrize("suffix", [".png", ".jpg"])

@@ -10,8 +10,8 @@ from sources.pictures import depth_8bit, depth_scene, grey, photo, saved
 from sources.savers import CONTAINERS, Way, coded, save, save_raw
 
 from gesture.errors import InputError
-from gesture.frame import Frame, ReadOptions
 from gesture.sources import read_frame, to_frame, write_frame
+from gesture.sources.frame import Frame, ReadOptions
 
 
 @pytest.mark.parametrize("container", CONTAINERS)

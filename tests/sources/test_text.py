@@ -3,8 +3,8 @@ import pytest
 from sources.pictures import depth_scene
 
 from gesture.errors import InputError
-from gesture.frame import ReadOptions
 from gesture.sources import read_frame, walk
+from gesture.sources.frame import ReadOptions
 
 MILLIMETRES = depth_scene((40, 50))
 METRES = MILLIMETRES / 1000

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from gesture.frame import Frame
-from gesture.ui.recording import COUNTDOWN, PATIENCE, TAKE_FRAMES, Recording
-from gesture.workspace import Workspace
+from gesture.sources.frame import Frame
+from gesture.storage.workspace import Workspace
+from gesture.ui.live.recording import COUNTDOWN, PATIENCE, TAKE_FRAMES, Recording
 
 FRAME = Frame(np.full((24, 32), 700, np.uint16), "depth")
 

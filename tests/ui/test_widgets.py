@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from gesture.ui.widgets import sentence, tile
+from gesture.ui.components.widgets import sentence, tile
 
 
 @pytest.mark.parametrize(

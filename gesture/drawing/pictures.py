@@ -1,0 +1,55 @@
+"""Frames, hands and stages as BGR pictures, for pages, reports and annotated files."""
+
+import cv2
+import numpy as np
+
+from gesture.hands import find_hand
+from gesture.hands.depth_v1.picture import depth_picture
+from gesture.hands.hand import Hand
+from gesture.model.hog import hog_picture
+from gesture.model.prediction import Prediction
+from gesture.sources.frame import Frame
+
+_NAMED = (120, 220, 60)
+_UNNAMED = (40, 180, 250)
+_PATCH_ZOOM = 4
+
+
+def frame_picture(frame: Frame) -> np.ndarray:
+    """The frame as it is if it has colour; depth is coloured by rank, with invalid pixels black."""
+    return frame.pixels if frame.kind == "colour" else depth_picture(frame.pixels, frame.near)
+
+
+def patch_picture(patch: np.ndarray) -> np.ndarray:
+    grey = cv2.resize((patch * 255).astype(np.uint8), None, fx=_PATCH_ZOOM, fy=_PATCH_ZOOM, interpolation=0)
+    return cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR)
+
+
+def annotate(frame: Frame, hand: Hand | None, prediction: Prediction) -> np.ndarray:
+    """The frame with its hand outlined and labelled."""
+    picture = frame_picture(frame).copy()
+    colour = _NAMED if prediction.status == "ok" else _UNNAMED
+    size = max(12, max(picture.shape) // 24)
+    if hand is not None:
+        outline = np.rint(hand.outline).astype(np.int32)
+        cv2.polylines(picture, [outline], True, colour, max(1, size // 10), cv2.LINE_AA)
+    caption = prediction.status.replace("_", " ")
+    if prediction.label is not None:
+        caption = f"{prediction.label}  {prediction.confidence:.0%}"
+    font = cv2.FontFace("sans")
+    origin = (size // 3, size + size // 6)
+    _, _, width, _ = cv2.getTextSize(picture.shape[1::-1], caption, origin, font, size)
+    cv2.rectangle(picture, (0, 0), (width + size * 2 // 3, size * 3 // 2), (0, 0, 0), cv2.FILLED)
+    cv2.putText(picture, caption, origin, colour, font, size)
+    return picture
+
+
+def stage_pictures(frame: Frame) -> dict[str, np.ndarray]:
+    """Each stage's picture by its title, in order. With no hand, there is only the frame."""
+    pictures = {frame.kind.capitalize(): frame_picture(frame)}
+    hand = find_hand(frame, explain=True)
+    if hand is not None:
+        pictures |= hand.stages
+        pictures["Patch"] = patch_picture(hand.patch)
+        pictures["HOG"] = cv2.cvtColor(hog_picture(hand.patch), cv2.COLOR_GRAY2BGR)
+    return pictures

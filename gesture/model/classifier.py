@@ -1,0 +1,97 @@
+"""The part of a model that names the hands of one kind of frame."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from gesture.hands.hand import Hand
+from gesture.model.hog import describe
+from gesture.model.novelty import Familiar, outlines_of
+from gesture.model.prediction import OTHER
+from svm import SVC
+
+DIRECTION_COLUMNS = 4
+
+
+def as_stored(values: np.ndarray) -> np.ndarray:
+    """Rounded to the half precision of a model file, so that saving changes no answer."""
+    return np.ascontiguousarray(values, dtype=np.float16).astype(np.float32)
+
+
+@dataclass(eq=False)
+class Projection:
+    """Shortens HOG rows to their coordinates along a few axes."""
+
+    mean: np.ndarray  # (HOG values,)
+    basis: np.ndarray  # (axes, HOG values)
+
+    def __post_init__(self) -> None:
+        self.mean, self.basis = as_stored(self.mean), as_stored(self.basis)
+
+    def __call__(self, rows: np.ndarray) -> np.ndarray:
+        return (rows - self.mean) @ self.basis.T
+
+
+def direction_rows(angles: np.ndarray, flipped: np.ndarray) -> np.ndarray:
+    """Where the patch's up and its right point in the frame, as rows of length 1.
+
+    Up alone is not enough: the knuckles point the same way whether a thumb is up or down.
+    """
+    side = np.where(flipped, -1, 1)
+    sin, cos = np.sin(angles), np.cos(angles)
+    return np.column_stack([sin, cos, side * cos, -side * sin]) / np.sqrt(2)
+
+
+def with_direction(shapes: np.ndarray, directions: np.ndarray, weight: float) -> np.ndarray:
+    """The SVM's features. At weight 0 they have no columns for the direction."""
+    return np.hstack([shapes, weight * directions], dtype=np.float32) if weight else shapes
+
+
+@dataclass(eq=False)
+class Head:
+    """An SVM with probabilities, and how to make its features from a hand."""
+
+    svm: SVC
+    patch_version: int
+    validation: dict[str, Any] = field(default_factory=dict)  # anything that JSON holds
+    projection: Projection | None = None
+    direction_weight: float = 0.0  # 0: a gesture is the same in every direction
+    familiar: Mapping[str, Familiar] = field(default_factory=dict)  # for labels taught from a user's samples
+
+    def __post_init__(self) -> None:
+        arrays = self.svm.to_arrays()
+        self.svm = SVC.from_arrays(arrays | {"support_vectors": as_stored(arrays["support_vectors"])})
+
+    @property
+    def labels(self) -> list[str]:
+        """Every class, `other` too, in the order of the probabilities."""
+        labels = self.svm.classes_.tolist()
+        return [*labels, OTHER] if self.familiar and OTHER not in labels else labels
+
+    @property
+    def gestures(self) -> list[str]:
+        return [label for label in self.labels if label != OTHER]
+
+    def probabilities(self, hand: Hand) -> dict[str, float]:
+        return dict(zip(self.labels, self.probability_rows([hand])[0].tolist(), strict=True))
+
+    def probability_rows(self, hands: Sequence[Hand]) -> np.ndarray:
+        """Shaped (hands, labels)."""
+        patches = np.array([hand.patch for hand in hands])
+        shapes = describe(patches)
+        if self.projection is not None:
+            shapes = self.projection(shapes)
+        directions = direction_rows(*np.transpose([(hand.angle, hand.flipped) for hand in hands]))
+        known = self.svm.predict_proba(with_direction(shapes, directions, self.direction_weight))
+        if not self.familiar:
+            return known
+        labels, outlines = self.labels, outlines_of(patches)
+        probabilities = np.zeros((len(hands), len(labels)))
+        probabilities[:, : known.shape[1]] = known
+        for label, familiar in sorted(self.familiar.items()):
+            strange = known[:, labels.index(label)] * (1 - familiar(outlines))
+            probabilities[:, labels.index(label)] -= strange
+            probabilities[:, labels.index(OTHER)] += strange
+        return probabilities

@@ -1,0 +1,200 @@
+"""Models as `.npz` files. docs/model-format.md defines the format; every later release must read it."""
+
+import json
+import math
+import os
+import zipfile
+import zlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import get_args
+
+import numpy as np
+
+from gesture.bundled import bundled
+from gesture.errors import ModelError
+from gesture.hands import PATCH_VERSIONS
+from gesture.model.classifier import DIRECTION_COLUMNS, Head, Projection
+from gesture.model.novelty import OUTLINE_LENGTH, Familiar
+from gesture.sources.frame import Kind
+from gesture.storage.atomic import replacing
+from svm import SVC
+
+FORMAT_VERSION = 1
+KINDS: tuple[Kind, ...] = get_args(Kind)
+MAX_BYTES = 256 * 2**20  # of the file, and of its arrays once unpacked
+HOG_LENGTH = 1764
+_DAMAGE = (
+    ValueError,
+    OverflowError,
+    KeyError,
+    TypeError,
+    EOFError,
+    RuntimeError,
+    zipfile.BadZipFile,
+    zlib.error,
+)
+
+Arrays = dict[str, np.ndarray]
+
+
+def shipped_path(kind: Kind) -> Path:
+    return bundled(f"models/{kind}.npz")
+
+
+def _shipped_files() -> list[Path]:
+    weights = Path(__file__).parents[1].glob("hands/*/*")
+    return [path for path in (*map(shipped_path, KINDS), *weights) if path.exists()]
+
+
+def check_destination(path: Path) -> None:
+    """Refuses a path that a user's model can't be saved to. Cheap, so ask before training."""
+    if path.exists() and any(path.samefile(own) for own in _shipped_files()):
+        raise ModelError(f"{path} is a shipped model; save yours under another name")
+    if path.is_dir():
+        raise ModelError(f"{path} is a folder; give the model a file name, such as {path / 'model.npz'}")
+    if path.exists() and not path.is_file():
+        raise ModelError(f"{path} is not a regular file")
+    folder = next(parent for parent in path.resolve().parents if parent.exists())
+    if not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise ModelError(f"can't write {path}: {folder} is not a folder that you may write to")
+
+
+def save_model(path: Path, heads: Mapping[Kind, Head]) -> None:
+    """Writes the whole file or, if interrupted, leaves `path` as it was."""
+    arrays: Arrays = {"format_version": np.array(FORMAT_VERSION)}
+    for kind, head in sorted(heads.items()):
+        arrays |= {f"{kind}.{name}": array for name, array in _to_arrays(head).items()}
+    if sum(array.nbytes for array in arrays.values()) > MAX_BYTES:
+        raise ModelError(f"the model is over the limit of {MAX_BYTES >> 20} MB; train it on fewer frames")
+    try:
+        with replacing(path) as file:
+            np.savez_compressed(file, allow_pickle=False, **arrays)
+    except OSError as error:
+        raise ModelError(f"can't write {path}: {error.strerror}") from error
+
+
+def load_model(path: Path) -> dict[Kind, Head]:
+    try:
+        arrays = _read_arrays(path)
+        if "format_version" not in arrays:
+            raise ModelError(f"{path} is not a gesture model; make one with `gesture train`")
+        _refuse_newer(path, "format", int(arrays["format_version"].item()), FORMAT_VERSION)
+        heads = {}
+        for kind in KINDS:
+            if own := _under(f"{kind}.", arrays):
+                _refuse_newer(path, f"{kind} patch", int(own["patch_version"].item()), PATCH_VERSIONS[kind])
+                heads[kind] = _from_arrays(own)
+        if not heads:
+            raise ValueError("it has no head")
+    except OSError as error:
+        raise ModelError(f"can't read the model {path}: {error.strerror or error}") from error
+    except _DAMAGE as error:
+        cause = f"{error} is missing" if isinstance(error, KeyError) else error
+        raise ModelError(f"{path} is damaged, or not a gesture model: {cause}") from error
+    return heads
+
+
+def _refuse_newer(path: Path, what: str, version: int, newest: int) -> None:
+    if version > newest:
+        raise ModelError(
+            f"{path} was made by a newer release ({what} version {version}, and this one reads up to "
+            f"{newest}); upgrade hand-gesture-svm"
+        )
+    if version < 1:
+        raise ValueError(f"there is no {what} version {version}")
+
+
+def _read_arrays(path: Path) -> Arrays:
+    too_large = ModelError(f"{path} is too large for a model: the limit is {MAX_BYTES >> 20} MB, unpacked")
+    if path.stat().st_size > MAX_BYTES:
+        raise too_large
+    with zipfile.ZipFile(path) as archive:
+        if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+            raise too_large
+        # Reading checks each member's name and checksum, so a damaged index can't hide an array.
+        members = archive.namelist()
+        return {name.removesuffix(".npy"): _read_array(archive, name) for name in members}
+
+
+def _read_array(archive: zipfile.ZipFile, name: str) -> np.ndarray:
+    with archive.open(name) as file:
+        # NumPy allocates what the header claims before it reads any data.
+        np.lib.format.read_magic(file)
+        shape, _, dtype = np.lib.format.read_array_header_1_0(file)
+        if math.prod(shape) * max(dtype.itemsize, 1) > archive.getinfo(name).file_size:
+            raise ValueError(f"{name} is cut short")
+        file.seek(0)
+        return np.lib.format.read_array(file, allow_pickle=False)
+
+
+def _under(prefix: str, arrays: Arrays) -> Arrays:
+    return {name.removeprefix(prefix): array for name, array in arrays.items() if name.startswith(prefix)}
+
+
+def _to_arrays(head: Head) -> Arrays:
+    arrays = {f"svm.{name}": array for name, array in head.svm.to_arrays().items()}
+    arrays["svm.support_vectors"] = arrays["svm.support_vectors"].astype(np.float16)
+    arrays["patch_version"] = np.array(head.patch_version)
+    arrays["validation"] = np.array(json.dumps(head.validation))
+    if head.direction_weight:
+        arrays["direction_weight"] = np.array(float(head.direction_weight))
+    for label, familiar in sorted(head.familiar.items()):
+        prefix = f"familiar.{head.labels.index(label)}"
+        arrays |= {
+            f"{prefix}.outlines": familiar.outlines,
+            f"{prefix}.reach": np.array(float(familiar.reach)),
+        }
+    if head.projection is not None:
+        arrays["projection.mean"] = head.projection.mean.astype(np.float16)
+        arrays["projection.basis"] = head.projection.basis.astype(np.float16)
+    return arrays
+
+
+def _from_arrays(arrays: Arrays) -> Head:
+    svm = SVC.from_arrays(_under("svm.", arrays))
+    if svm.kernel != "rbf" or not svm.probability or svm.classes_.dtype.kind != "U":
+        raise ValueError("its SVM must have the rbf kernel, probabilities, and text for labels")
+    _numbers(arrays, "svm.support_vectors", *svm.support_vectors_.shape)
+    validation = json.loads(arrays["validation"].item())
+    if not isinstance(validation, dict):
+        raise ValueError("validation must be a JSON object")
+    direction_weight = _positive(arrays, "direction_weight") if "direction_weight" in arrays else 0.0
+    width = svm.n_features_in_ - (DIRECTION_COLUMNS if direction_weight else 0)
+    projection = None
+    if _under("projection.", arrays):
+        mean = _numbers(arrays, "projection.mean", HOG_LENGTH)
+        projection = Projection(mean, _numbers(arrays, "projection.basis", width, HOG_LENGTH))
+    elif width != HOG_LENGTH:
+        raise ValueError(f"its SVM takes {width} HOG values, not {HOG_LENGTH}")
+    familiar = {
+        label: _familiar(own)
+        for index, label in enumerate(svm.classes_.tolist())
+        if (own := _under(f"familiar.{index}.", arrays))
+    }
+    patch_version = int(arrays["patch_version"].item())
+    return Head(svm, patch_version, validation, projection, direction_weight, familiar)
+
+
+def _familiar(arrays: Arrays) -> Familiar:
+    outlines = arrays["outlines"]
+    if outlines.dtype != np.uint8 or outlines.shape[1:] != (OUTLINE_LENGTH,) or not len(outlines):
+        raise ValueError(f"outlines must be rows of {OUTLINE_LENGTH} bytes")
+    return Familiar(outlines, _positive(arrays, "reach"))
+
+
+def _positive(arrays: Arrays, name: str) -> float:
+    if (value := _numbers(arrays, name).item()) <= 0:
+        raise ValueError(f"{name} must be above 0")
+    return value
+
+
+def _numbers(arrays: Arrays, name: str, *shape: int) -> np.ndarray:
+    array = arrays[name]
+    if (
+        array.shape != shape
+        or array.dtype.kind != "f"
+        or not (np.abs(array) <= np.finfo(np.float16).max).all()
+    ):
+        raise ValueError(f"{name} must be finite numbers of shape {shape}")
+    return array

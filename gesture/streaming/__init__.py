@@ -1,0 +1,1 @@
+"""Frames over time: following the hand, smoothing, and held gestures."""

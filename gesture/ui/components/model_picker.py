@@ -1,0 +1,44 @@
+"""The model picker that every page has."""
+
+import streamlit as st
+
+from gesture.errors import GestureError
+from gesture.ui import session
+from gesture.ui.components.widgets import show_error
+
+
+def model_picker() -> None:
+    name = st.session_state["model"] = st.session_state["model-choice"] = session.model_name()
+    if name != session.default_model_name():
+        if st.query_params.get("model") != name:
+            st.query_params["model"] = name
+    elif "model" in st.query_params:
+        del st.query_params["model"]
+    with st.container(horizontal=True, wrap=False, width=360, gap="xsmall"):
+        st.selectbox(
+            "Model",
+            list(session.models()),
+            format_func=session.short_name,
+            key="model-choice",
+            on_change=lambda: st.session_state.update(model=st.session_state["model-choice"]),
+            label_visibility="collapsed",
+            icon=":material/deployed_code:",
+        )
+        with st.popover("Add model"):
+            st.file_uploader(
+                "A model from the Teach page or from `gesture train`",
+                type="npz",
+                key="model-upload",
+                on_change=_keep_upload,
+                width=320,
+            )
+            if error := st.session_state.pop("model-upload-error", None):
+                show_error(error)
+
+
+def _keep_upload() -> None:
+    if upload := st.session_state["model-upload"]:
+        try:
+            session.pick_model(session.workspace().add_model(upload.name, upload.getvalue()))
+        except GestureError as error:
+            st.session_state["model-upload-error"] = error

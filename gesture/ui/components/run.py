@@ -1,0 +1,111 @@
+"""A run over many files, which goes on where it was each time that Streamlit draws the page again."""
+
+import threading
+import time
+import uuid
+from collections.abc import Callable, Hashable
+from pathlib import Path
+
+import streamlit as st
+
+from gesture.errors import GestureError
+from gesture.evaluation.answers import Answer
+from gesture.evaluation.entries import Entry, examine_entries
+from gesture.recognizer import Recognizer
+from gesture.sources.frame import ReadOptions
+from gesture.ui import session
+from gesture.ui.components.inputs import Selection
+from gesture.ui.components.widgets import show_error
+
+_SECONDS_BETWEEN_UPDATES = 0.2
+
+
+class Run:
+    def __init__(
+        self,
+        key: Hashable,
+        selection: Selection,
+        entries: list[Entry],
+        model: Recognizer,
+        options: ReadOptions,
+    ) -> None:
+        self.key = key
+        self.id = uuid.uuid4().hex  # in widget keys, so that a new run starts with fresh filters
+        self.selection = selection
+        self.options = options
+        self.files = len(entries)
+        self.answers: list[Answer] = []
+        self.thumbnails: dict[Answer, str | None] = {}
+        self.corrections: dict[Answer, Path] = {}  # where each was saved
+        self.files_reached = 0
+        self.finished = self.stopped = False
+        self._pending = examine_entries(model, entries, options)
+        # The thread of the previous drawing may still be at work when the next one starts.
+        self._lock = threading.Lock()
+
+    @property
+    def title(self) -> str:
+        stopped = f", stopped after {self.files_reached:,} of {self.files:,} files" if self.stopped else ""
+        return self.selection.title + stopped
+
+    def advance(self, seconds: float) -> None:
+        until = time.monotonic() + seconds
+        with self._lock:
+            try:
+                for answer in self._pending:
+                    self.files_reached += not self.answers or self.answers[-1].name != answer.name
+                    self.answers.append(answer)
+                    if time.monotonic() >= until:
+                        return
+            except Exception:
+                self.stopped = self.finished = True  # a broken run must not pass for a whole one
+                raise
+            self.finished = True
+
+    def stop(self) -> None:
+        with self._lock:
+            self._pending.close()
+            if not self.finished:
+                self.stopped = self.finished = True
+
+
+def completed_run(
+    page: str, selection: Selection, options: ReadOptions, list_entries: Callable[[Selection], list[Entry]]
+) -> Run:
+    """Shows progress until the files are done or the user stops. The page keeps one run."""
+    slot, key = f"{page}-run", (selection.root, options, session.model_key())
+    run = st.session_state.get(slot)
+    progress = st.empty()
+    if run is None or run.key != key:
+        if run is not None:
+            run.stop()
+            del st.session_state[slot]
+        with progress, st.spinner("Listing the files"):
+            run = Run(key, selection, list_entries(selection), session.recognizer(), options)
+        st.session_state[slot] = run
+    if not run.finished:
+        with progress.container(horizontal=True, vertical_alignment="bottom"):
+            bar = st.empty()
+            st.button("Stop", key=f"{page}-stop", on_click=run.stop, icon=":material/stop:")
+        try:
+            while not run.finished:
+                text = f"{run.files_reached:,} of {run.files:,} files, {len(run.answers):,} frames"
+                bar.progress(min(run.files_reached / run.files, 1.0), text)
+                run.advance(_SECONDS_BETWEEN_UPDATES)
+        except GestureError as error:
+            show_error(error)
+        progress.empty()
+    if run.stopped:
+        st.warning(
+            f"Stopped after {run.files_reached:,} of {run.files:,} files. What follows covers only those.",
+            icon=":material/warning:",
+        )
+    return run
+
+
+def run_again_button(page: str, run: Run) -> None:
+    """For a run that was stopped, or a local folder, whose files may have changed."""
+    if run.stopped or run.selection.is_local:
+        st.button(
+            "Run again", on_click=st.session_state.pop, args=(f"{page}-run", None), icon=":material/refresh:"
+        )

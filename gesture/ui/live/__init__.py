@@ -1,0 +1,1 @@
+"""The moving picture: the viewer, and the route that carries its frames."""

@@ -1,0 +1,105 @@
+"""One viewer's stream: from each frame to the reply that the viewer draws."""
+
+import base64
+import io
+import time
+from typing import Any
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from gesture.drawing.pictures import frame_picture
+from gesture.errors import InputError
+from gesture.hands.hand import Hand
+from gesture.sources.frame import Frame
+from gesture.streaming.stream import Step, Stream
+from gesture.ui.components.widgets import sentence
+from gesture.ui.live.tab import Tab
+
+Reply = dict[str, Any]
+
+MAX_SIDE = 1280  # of a webcam frame; the viewer sends 640 at most
+_PICTURE_SIDE = 800
+
+
+class Connection:
+    """Holds the tracking and smoothing of one stream, and no frames."""
+
+    def __init__(self, tab: Tab) -> None:
+        self._tab = tab
+        self._stream = Stream(tab.recognizer)
+
+    def answer_webcam(self, jpeg: bytes) -> Reply:
+        return self._answer(Frame(_decode(jpeg), "colour"))
+
+    def answer_played(self, frame: Frame | None) -> Reply:
+        """The reply carries the picture too. None is the end of the source."""
+        if frame is None:
+            return {"ended": True}
+        picture = frame_picture(frame)
+        if (scale := _PICTURE_SIDE / max(picture.shape)) < 1:
+            picture = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        _, jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 85])
+        return self._answer(frame) | {"picture": _base64(jpeg)}
+
+    def close(self) -> None:
+        if self._tab.playing is self:
+            self._tab.playing = None
+            if self._tab.recording:
+                self._tab.recording.finished = True
+
+    def _answer(self, frame: Frame) -> Reply:
+        self._tab.playing = self
+        if frame.index == 0:  # a video has started again
+            self._stream = Stream(self._tab.recognizer)
+        self._stream.recognizer = self._tab.recognizer
+        step = self._stream.step(frame)
+        failure = step.prediction.message if step.prediction.status == "error" else None
+        reply: Reply = {
+            "size": frame.pixels.shape[1::-1],
+            "status": _steady_status(step),
+            "label": step.label,
+            "probabilities": list(step.probabilities.items()),
+            "message": failure and sentence(failure),
+            "hand": step.hand and _drawable(step.hand),
+            "entered": step.event and step.event.label,
+        }
+        recording = self._tab.recording
+        if recording and not recording.finished:
+            reply["recording"] = recording.offer(frame, step.hand is not None, time.monotonic())
+            reply["recorded"] = recording.finished
+        return reply
+
+
+def _steady_status(step: Step) -> str:
+    """A status that goes by the smoothed label. "unsure" is a gesture that doesn't lead yet."""
+    status = step.prediction.status
+    if step.label is not None and status != "error":
+        return "ok"
+    return "unsure" if status == "ok" else status
+
+
+def _decode(jpeg: bytes) -> np.ndarray:
+    try:
+        with Image.open(io.BytesIO(jpeg), formats=["JPEG"]) as header:
+            size = header.size
+    except (OSError, Image.DecompressionBombError) as error:
+        raise InputError("a camera frame must be a JPEG") from error
+    if max(size) > MAX_SIDE:
+        raise InputError(f"a camera frame may be at most {MAX_SIDE} pixels on a side")
+    pixels = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
+    if pixels is None:
+        raise InputError("a camera frame arrived damaged")
+    return pixels
+
+
+def _drawable(hand: Hand) -> Reply:
+    return {
+        "outline": np.round(hand.outline.astype(float), 1).tolist(),
+        "patch": _base64((hand.patch * 255).astype(np.uint8)),
+    }
+
+
+def _base64(values: np.ndarray) -> str:
+    return base64.b64encode(values.tobytes()).decode()

@@ -1,0 +1,69 @@
+"""The sources that the app plays itself, each at its own pace: the samples and an uploaded video."""
+
+import time
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from dataclasses import replace
+from itertools import count, cycle
+from pathlib import Path
+
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from gesture.bundled import bundled
+from gesture.errors import InputError
+from gesture.sources import labelled_files, open_stream, read_frame
+from gesture.sources.files import is_recording
+from gesture.sources.frame import Frame
+from gesture.ui.components.uploads import saved_uploads
+
+Frames = Generator[Frame, None, None]
+
+_SAMPLE_RATE = 15  # frames a second
+_FRAMES_A_SAMPLE = 24
+
+
+def sample_files() -> dict[str, list[Path]]:
+    """The bundled samples, by label."""
+    files: dict[str, list[Path]] = {}
+    for file in labelled_files([bundled("samples")]):
+        files.setdefault(file.label, []).append(file.path)
+    return files
+
+
+def replay_samples() -> Frames:
+    """The samples for ever, counting from 1 to 5, each held as a person would hold it."""
+
+    def held() -> Iterator[Frame]:
+        ticks = count()
+        rounds = list(zip(*sample_files().values(), strict=False))
+        # The first round opens on a 1 that the model misses, which would look like a fault of the page.
+        for one_of_each in cycle(rounds[1:] + rounds[:1]):
+            for path in one_of_each:
+                frame = read_frame(path)
+                yield from (replace(frame, time=next(ticks) / _SAMPLE_RATE) for _ in range(_FRAMES_A_SAMPLE))
+
+    return _paced(held())
+
+
+def play_video(upload: UploadedFile, loops: bool) -> Frames:
+    """Drops no frame, so that it enters the same gestures as `gesture watch`."""
+    with saved_uploads([upload]) as paths:
+        if len(paths) != 1 or not is_recording(paths[0]):
+            raise InputError(
+                f"{upload.name}: not a video or a recording. The Stages page takes single frames"
+            )
+        while True:
+            with closing(open_stream(paths[0])) as frames:
+                yield from _paced(frames)
+            if not loops:
+                return
+
+
+def _paced(frames: Iterator[Frame]) -> Frames:
+    """No faster than the frames' own times, and without a rush after a delay."""
+    start = None
+    for frame in frames:
+        now, due = time.monotonic(), frame.time or 0.0
+        start = now - due if start is None else max(start, now - due)
+        time.sleep(min(max(start + due - now, 0), 1))
+        yield frame

@@ -1,0 +1,30 @@
+"""What one browser tab's page and its connection to the frame route share."""
+
+import secrets
+from dataclasses import dataclass, field
+from weakref import WeakValueDictionary
+
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from gesture.recognizer import Recognizer
+from gesture.ui.live.recording import Recording
+
+# Only its session holds a tab, so it goes when the session does.
+_by_token: "WeakValueDictionary[str, Tab]" = WeakValueDictionary()
+
+
+@dataclass(eq=False)
+class Tab:
+    recognizer: Recognizer
+    video: UploadedFile | None = None
+    loops: bool = False  # whether the video starts again at its end
+    recording: Recording | None = None  # the latest one
+    playing: object | None = None  # the connection that frames are passing through
+    token: str = field(default_factory=secrets.token_urlsafe)
+
+    def __post_init__(self) -> None:
+        _by_token[self.token] = self
+
+
+def find_tab(token: str) -> Tab | None:
+    return _by_token.get(token)

@@ -1,0 +1,1 @@
+"""A module or folder for each page, with a function `page`."""

@@ -1,0 +1,169 @@
+"""The Evaluate page: how the picked model does on labelled frames, and where it goes wrong."""
+
+import os
+from functools import partial
+from pathlib import Path
+
+import streamlit as st
+
+from gesture.errors import InputError
+from gesture.evaluation.charts import figures
+from gesture.evaluation.entries import Entry, labelled_entries
+from gesture.evaluation.markup import part
+from gesture.evaluation.phrases import EXPLANATIONS, count
+from gesture.evaluation.report import html_report
+from gesture.evaluation.result import Evaluation, summarise
+from gesture.evaluation.scores import Scores
+from gesture.model.prediction import NONE, OTHER
+from gesture.ui import session
+from gesture.ui.components.gallery import show_gallery
+from gesture.ui.components.inputs import FOLDER, LOCAL, SAMPLES, ZIP, Selection, choose_files
+from gesture.ui.components.report_parts import show_choices, show_part
+from gesture.ui.components.run import Run, completed_run, run_again_button
+from gesture.ui.components.widgets import plain
+
+_PAGE = "evaluate"
+_UNREAD = "Unreadable files"
+
+
+def page() -> None:
+    hint = "One folder for each label, such as 1, 2, other and none."
+    selection, options = choose_files(_PAGE, [SAMPLES, FOLDER, ZIP, LOCAL], hint)
+    if selection is None:
+        return
+    run = completed_run(_PAGE, selection, options, _entries)
+    if run.answers:
+        # Keyed by the run, so that nothing of the previous one lingers.
+        with st.container(key=f"results-{run.id}"):
+            _show_evaluation(run, _evaluation_of(run))
+    else:
+        run_again_button(_PAGE, run)
+
+
+def _entries(selection: Selection) -> list[Entry]:
+    if selection.uploads is None:
+        return labelled_entries([selection.root])
+    try:
+        return labelled_entries(uploaded_sets(selection.root, {*session.recognizer().labels, OTHER, NONE}))
+    except InputError as error:
+        raise InputError(str(error).replace(f"{selection.root}{os.sep}", "")) from error
+
+
+def uploaded_sets(root: Path, labels: set[str]) -> list[Path]:
+    """Each uploaded folder or zip is a labelled folder, unless the labels' folders came one by one."""
+
+    def unwrapped(upload: Path) -> Path:
+        # Zipping a folder puts the folder itself in the archive.
+        inside = [path for path in upload.iterdir() if path.is_dir()]
+        wraps = upload.suffix.lower() == ".zip" and len(inside) == 1 and inside[0].name not in labels
+        return inside[0] if wraps and any(path.is_dir() for path in inside[0].iterdir()) else upload
+
+    uploads = sorted(path for path in root.iterdir() if path.is_dir())
+    return [root] if any(upload.name in labels for upload in uploads) else list(map(unwrapped, uploads))
+
+
+def _evaluation_of(run: Run) -> Evaluation:
+    if st.session_state.get("evaluation-of") != run.id:
+        rendered = run.selection.is_samples
+        evaluation = summarise(session.recognizer(), run.answers, run.title, run.options, rendered)
+        st.session_state.update({"evaluation": evaluation, "evaluation-of": run.id})
+    return st.session_state["evaluation"]
+
+
+def _show_evaluation(run: Run, evaluation: Evaluation) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(
+            f"**{plain(run.title)}** &nbsp; :gray[{count(len(run.answers), 'frame')}]", width="stretch"
+        )
+        run_again_button(_PAGE, run)
+        st.download_button(
+            "Download the report",
+            partial(html_report, evaluation, model.name if (model := session.model_path()) else None),
+            "evaluation.html",
+            "text/html",
+            on_click="ignore",
+            icon=":material/download:",
+        )
+    titles = [*evaluation.sections, *([_UNREAD] if evaluation.unread else [])]
+    title = titles[0]
+    if len(titles) > 1:
+        title = st.segmented_control(
+            "Kind of frame",
+            titles,
+            default=title,
+            required=True,
+            key=f"kind-{run.id}",
+            label_visibility="collapsed",
+        )
+    key = f"{run.id}-{titles.index(title)}"
+    if title == _UNREAD:
+        show_gallery(run, evaluation.unread, key, 24)
+        return
+    scores = evaluation.sections[title]
+    show_part(
+        part("headline", scores, evaluation.rendered) + part("notes", evaluation.notes), f"headline-{key}"
+    )
+    _show_confusions(run, scores, key)
+    if scores.total:
+        _show_charts(scores)
+        _show_tables(scores, key)
+
+
+@st.fragment
+def _show_confusions(run: Run, scores: Scores, key: str) -> None:
+    """The matrix, and beside it the frames of the chosen cell."""
+    slot, matrix = f"cell-{key}", scores.matrix
+    chosen = matrix.cell(st.session_state.get(slot))
+
+    def choose(name: str | None) -> None:
+        st.session_state[slot] = None if name == st.session_state.get(slot) else name
+
+    is_wide = len(matrix.gestures) > 16
+    left, right = st.columns([7, 3] if is_wide else [1, 1], gap="medium")
+    with left:
+        _heading("Confusion matrix", EXPLANATIONS["matrix"])
+        show_choices(
+            part("matrix", matrix, buttons=True, chosen=chosen and chosen.name), f"matrix-{key}", choose
+        )
+    with right:
+        answers = chosen.answers if chosen else scores.mistakes
+        title = f"{plain(answers[0].truth)} read as {plain(answers[0].said)}" if chosen else "Mistakes"
+        hint = "Choose one to see its stages." if chosen else "Choose one, or a cell of the matrix."
+        if not answers:
+            _heading(title, "There are none. Choose a cell of the matrix to see its frames.")
+            return
+        _heading(title, f"{count(len(answers), 'frame')}. {hint}")
+        show_gallery(run, answers, f"{key}-{chosen.name if chosen else 'mistakes'}", 6 if is_wide else 8)
+        if chosen:
+            st.button(
+                "Back to the mistakes",
+                on_click=choose,
+                args=(None,),
+                type="tertiary",
+                icon=":material/arrow_back:",
+            )
+
+
+def _show_charts(scores: Scores) -> None:
+    for column, figure in zip(st.columns(3, gap="medium"), figures(scores), strict=False):
+        with column:
+            st.subheader(figure.title, anchor=False)
+            st.altair_chart(figure.chart, height=320, alt=f"{figure.title} chart")
+            st.caption(figure.explanation)
+
+
+def _show_tables(scores: Scores, key: str) -> None:
+    left, right = st.columns(2, gap="large")
+    with left:
+        st.subheader("Each gesture", anchor=False)
+        show_part(part("classes", scores), f"classes-{key}")
+        st.caption(EXPLANATIONS["classes"])
+    with right:
+        st.subheader("Confidence thresholds", anchor=False)
+        show_part(part("thresholds", scores), f"thresholds-{key}")
+        st.caption(plain(EXPLANATIONS["thresholds"]))
+
+
+def _heading(title: str, caption: str) -> None:
+    st.subheader(title, anchor=False)
+    st.caption(caption)

@@ -1,0 +1,48 @@
+"""`python -m rebuild [PART...]` rebuilds the named parts, or all of them."""
+
+import argparse
+import shutil
+import sys
+import time
+import tomllib
+from typing import Any
+
+from gesture.bundled import bundled
+from gesture.hands.depth_v1.network import FINDER_FILE, Finder
+from gesture.model.file import save_model, shipped_path
+from gesture.render.folder import write_frames
+from rebuild import colour
+from rebuild.depth import build_depth_head
+from rebuild.finder import train_finder
+
+PARTS = ("finder", "depth", "colour", "samples")
+
+
+def rebuild(part: str, seed: int, settings: dict[str, Any]) -> None:
+    if part == "finder":
+        train_finder(seed, **settings).save(FINDER_FILE)
+    elif part == "depth":
+        head = build_depth_head(Finder.load(FINDER_FILE), seed, **settings)
+        save_model(shipped_path("depth"), {"depth": head})
+    elif part == "colour":
+        save_model(shipped_path("colour"), {"colour": colour.build(seed, **settings)})
+    else:
+        shutil.rmtree(bundled("samples"), ignore_errors=True)
+        write_frames(bundled("samples"), **settings)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m rebuild", description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
+    parts = parser.parse_args().parts or PARTS
+    if unknown := set(parts) - set(PARTS):
+        parser.error(f"no such part: {', '.join(sorted(unknown))}")
+    settings = tomllib.loads(bundled("models/settings.toml").read_text(encoding="utf-8"))
+    for part in (part for part in PARTS if part in parts):
+        began = time.monotonic()
+        rebuild(part, settings["seed"], settings[part])
+        print(f"Rebuilt {part} in {time.monotonic() - began:.0f} s", file=sys.stderr)
+
+
+if __name__ == "__main__":
+    main()

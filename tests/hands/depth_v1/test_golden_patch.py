@@ -1,0 +1,20 @@
+"""Stored models depend on these patches. If this fails, add a patch version; never renew the file."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from gesture.hands import PATCH_VERSIONS
+from gesture.hands.depth_v1 import find_depth_hand
+
+# Rendered frames, and the patches that were cut from them.
+GOLDEN = dict(np.load(Path(__file__).with_name(f"golden_patches_{PATCH_VERSIONS['depth']}.npz")))
+
+
+@pytest.mark.parametrize("index", range(len(GOLDEN["patches"])))
+def test_a_frame_gives_the_patch_that_it_always_did(index):
+    hand = find_depth_hand(GOLDEN[f"frame_{index}"])
+    # Another processor's rounding may flip a few pixels of the outline, and no more.
+    assert np.abs(hand.patch - GOLDEN["patches"][index]).mean() < 1e-3
+    assert hand.angle == pytest.approx(GOLDEN["angles"][index], abs=0.01)

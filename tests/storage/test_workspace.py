@@ -1,0 +1,165 @@
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gesture.bundled import bundled
+from gesture.errors import InputError, ModelError
+from gesture.model.file import shipped_path
+from gesture.sources import labelled_files, read_frame
+from gesture.sources.frame import Frame
+from gesture.storage.workspace import Workspace
+
+FRAMES = [Frame(np.random.default_rng(i).integers(300, 900, (48, 64), np.uint16), "depth") for i in range(3)]
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    return Workspace(tmp_path / "workspace")
+
+
+def test_samples_are_a_labelled_folder_of_the_original_frames(workspace):
+    take = workspace.add_take("拳头", FRAMES)
+    workspace.add_correction("拳头", FRAMES[0])
+    files = labelled_files([workspace.samples])
+    assert [(f.label, f.take) for f in files] == [("拳头", take.name)] * 3 + [("拳头", "corrections")]
+    for file, frame in zip(Workspace(workspace.root).takes("拳头")[0].files, FRAMES, strict=True):
+        np.testing.assert_array_equal(read_frame(file).pixels, frame.pixels)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "../x",
+        "..",
+        "/x",
+        "a\\b",
+        "C:x",
+        "<b>",
+        "CON",
+        "nul.txt",
+        "com1",
+        " ",
+        ".x",
+        "x.",
+        "a\0",
+        "a\nb",
+        "x" * 51,
+        "__MACOSX",
+    ],
+)
+def test_names_that_cannot_be_folders_are_refused(workspace, name):
+    with pytest.raises(InputError, match="name"):
+        workspace.add_take(name, FRAMES)
+    with pytest.raises(InputError, match="name"):
+        workspace.new_model_path(name)
+    assert not list(workspace.root.parent.iterdir())
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=60)
+@given(st.text(max_size=60) | st.text("./\\ ~*[a", max_size=5))
+def test_any_name_is_kept_or_refused(tmp_path_factory, name):
+    workspace = Workspace(tmp_path_factory.mktemp("names"))
+    try:
+        take = workspace.add_take(name, FRAMES[:1])
+    except InputError:
+        assert not list(workspace.root.iterdir())
+    else:
+        assert workspace.labels() == [take.label] == [f.label for f in labelled_files([workspace.samples])]
+        assert workspace.takes(take.label) == [take]
+
+
+def test_names_that_some_systems_confuse_are_one_label(workspace):
+    for name in ("Café", " cafe\u0301 ", "OTHER"):
+        workspace.add_take(name, FRAMES[:1])
+    assert workspace.labels() == ["Café", "other"]
+
+
+@pytest.mark.parametrize("part", ["file", "take", "label"])
+def test_what_is_deleted_can_be_restored_after_a_restart(workspace, part):
+    take = workspace.add_take("fist", FRAMES)
+    files = take.files
+    workspace.delete({"file": files[1], "take": take.folder, "label": take.folder.parent}[part])
+    assert take.files == (files[::2] if part == "file" else [])
+    (deleted,) = Workspace(workspace.root).trash()
+    assert deleted.label == "fist"
+    workspace.restore(deleted)
+    assert take.files == files
+    assert workspace.trash() == []
+
+
+def test_restoring_overwrites_nothing(workspace):
+    take = workspace.add_take("fist", FRAMES[:1])
+    (file,) = take.files
+    original, deleted = file.read_bytes(), workspace.delete(file)
+    file.write_bytes(b"newer")
+    workspace.restore(deleted)
+    assert {path.read_bytes() for path in take.files} == {original, b"newer"}
+
+
+def test_only_samples_can_be_deleted(workspace, tmp_path):
+    workspace.add_take("fist", FRAMES)
+    for path in (tmp_path, workspace.samples, workspace.samples / "fist" / ".." / ".."):
+        with pytest.raises(InputError, match="not among the samples"):
+            workspace.delete(path)
+
+
+def test_a_kill_in_the_middle_of_a_frame_leaves_only_whole_ones(workspace):
+    take = workspace.add_take("fist", FRAMES)
+    script = """
+import os, pathlib, sys, numpy
+from gesture.sources.frame import Frame
+from gesture.storage.workspace import Workspace
+def die(path, content):
+    with path.open("wb") as file:
+        file.write(content[:20])
+    os._exit(9)
+pathlib.Path.write_bytes = die
+workspace = Workspace(sys.argv[1])
+workspace.add_frame(workspace.takes("fist")[0], Frame(numpy.ones((48, 64), "uint16"), "depth"))
+"""
+    assert subprocess.run([sys.executable, "-c", script, workspace.root], cwd=bundled("")).returncode == 9
+    assert [read_frame(file).kind for file in take.files] == ["depth"] * 3
+
+
+def test_an_upload_that_fails_half_way_leaves_no_take(workspace):
+    def frames():
+        yield FRAMES[0]
+        raise InputError("unreadable")
+
+    with pytest.raises(InputError, match="unreadable"):
+        workspace.add_take("fist", frames())
+    assert workspace.labels() == []
+
+
+def test_uploaded_models_are_checked_kept_once_and_never_overwritten(workspace):
+    depth, colour = (shipped_path(kind).read_bytes() for kind in ("depth", "colour"))
+    with pytest.raises(ModelError, match=r"^mine\.npz is damaged"):
+        workspace.add_model("mine.npz", depth[:1000])
+    names = [workspace.add_model("mine.npz", content).name for content in (depth, depth, colour)]
+    assert names == ["mine.npz", "mine.npz", "mine-2.npz"]
+    assert len(workspace.models()) == 2
+
+
+def test_the_first_releases_layout_opens(tmp_path):
+    """These paths are on users' disks. Add to this test, but never change them."""
+    frame = next(bundled("samples/1").iterdir())
+    for name in (
+        "samples/fist/2026-12-25_10-00-00_0000000000/2026-12-25_10-00-00_1000000001.png",
+        "samples/fist/corrections/2026-12-25_10-01-00_0000000002.png",
+        "trash/2026-12-25_10-03-00_0000000005/wave/2026-12-25_10-02-00_0000000003/a.png",
+    ):
+        (tmp_path / name).parent.mkdir(parents=True)
+        shutil.copy(frame, tmp_path / name)
+    (tmp_path / "models").mkdir()
+    shutil.copy(bundled("tests/model/stored/format-1.npz"), tmp_path / "models/mine.npz")
+
+    workspace = Workspace(tmp_path)
+    assert [len(take.files) for take in workspace.takes("fist")] == [1, 1]
+    assert [path.name for path in workspace.models()] == ["mine.npz"]
+    workspace.restore(*workspace.trash())
+    assert workspace.labels() == ["fist", "wave"]
