@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from gesture.prediction import OTHER
+from gesture.model.prediction import OTHER
 
 Thumb = Literal["out", "reaching", "beside", "across", "holding", "touching", "opposed"]
 

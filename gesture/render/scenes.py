@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gesture.prediction import NONE
+from gesture.model.prediction import NONE
 from gesture.render.capsules import Camera, capsule, draw_capsules, moved
 from gesture.render.flesh import PALM_CENTRE, PALM_RADIUS, forearm_capsules, hand_capsules
 from gesture.render.poses import Pose, random_pose
