@@ -10,7 +10,7 @@ import numpy as np
 from gesture.errors import GestureError, InputError, ModelError
 from gesture.hands import find_hand
 from gesture.hands.hand import Hand
-from gesture.model.classifier import Head
+from gesture.model.classifier import Classifier
 from gesture.model.file import KINDS, check_destination, load_model, save_model, shipped_path
 from gesture.model.prediction import DEFAULT_MIN_CONFIDENCE, OTHER, Prediction, Status
 from gesture.sources import read_frame, to_frame
@@ -23,30 +23,30 @@ if TYPE_CHECKING:
 class Recognizer:
     """A model, ready to name hands. It holds no state between frames, so threads can share it."""
 
-    def __init__(self, heads: Mapping[Kind, Head]) -> None:
-        self.heads = heads
+    def __init__(self, classifiers: Mapping[Kind, Classifier]) -> None:
+        self.classifiers = classifiers
 
     @classmethod
     def load(cls, path: str | PathLike[str] | None = None) -> Self:
         """The model in `path`, or the shipped one. Raises ModelError if it can't be used."""
-        return cls(_ShippedHeads() if path is None else load_model(Path(path)))
+        return cls(_ShippedClassifiers() if path is None else load_model(Path(path)))
 
     def save(self, path: str | PathLike[str]) -> None:
         """Writes the model as one file, whole or not at all, and never over a shipped model."""
         check_destination(Path(path))
-        save_model(Path(path), self.heads)
+        save_model(Path(path), self.classifiers)
 
     @property
     def labels(self) -> list[str]:
         """The gestures that the model knows, sorted. `other` is not a gesture."""
-        return sorted({label for head in self.heads.values() for label in head.gestures})
+        return sorted({label for classifier in self.classifiers.values() for label in classifier.gestures})
 
     @property
     def report(self) -> str:
         """What `gesture train` printed about this model. It is for people, and its wording may change."""
         from gesture.training.report import report_text  # classifying needs no training code
 
-        return report_text(self.heads)
+        return report_text(self.classifiers)
 
     def predict(
         self,
@@ -92,21 +92,21 @@ class Recognizer:
 
         return watch(self, frames, ReadOptions(kind, near), fps)
 
-    def head_for(self, kind: Kind) -> Head:
-        """Private to the package. Raises ModelError if the model has no such head."""
-        if kind not in self.heads:
+    def classifier_for(self, kind: Kind) -> Classifier:
+        """Raises ModelError if the model has no such classifier."""
+        if kind not in self.classifiers:
             raise ModelError(
-                f"this is a {kind} frame, but the model was trained on {' and '.join(self.heads)} frames "
+                f"this is a {kind} frame, but the model was trained on {' and '.join(self.classifiers)} frames "
                 f"only; train it with {kind} frames too, or use another model"
             )
-        return self.heads[kind]
+        return self.classifiers[kind]
 
     def examine(
         self, frame: Frame, min_confidence: float = DEFAULT_MIN_CONFIDENCE
     ) -> tuple[Prediction, Hand | None]:
         """Private to the package: the prediction, and the hand that it is about."""
         try:
-            self.head_for(frame.kind)
+            self.classifier_for(frame.kind)
             hand = find_hand(frame)
         except GestureError as error:
             return Prediction(path=frame.path, frame=frame.index, status="error", message=str(error)), None
@@ -117,12 +117,12 @@ class Recognizer:
     ) -> Prediction:
         """Private to the package: the prediction for a hand that was already looked for."""
         try:
-            head = self.head_for(frame.kind)
+            classifier = self.classifier_for(frame.kind)
         except ModelError as error:
             return Prediction(path=frame.path, frame=frame.index, status="error", message=str(error))
         if hand is None:
             return Prediction(path=frame.path, frame=frame.index, status="no_hand")
-        probabilities = head.probabilities(hand)
+        probabilities = classifier.probabilities(hand)
         best = max(probabilities, key=probabilities.__getitem__)
         status: Status = "ok" if best != OTHER and probabilities[best] >= min_confidence else "unknown"
         return Prediction(
@@ -136,16 +136,16 @@ class Recognizer:
         )
 
 
-class _ShippedHeads(Mapping[Kind, Head]):
-    """Reads each shipped head on first use, since most runs need only one."""
+class _ShippedClassifiers(Mapping[Kind, Classifier]):
+    """Reads each shipped classifier on first use, since most runs need only one."""
 
     def __init__(self) -> None:
         self._kinds = [kind for kind in KINDS if shipped_path(kind).is_file()]
-        self._read: dict[Kind, Head] = {}
+        self._read: dict[Kind, Classifier] = {}
         if not self._kinds:
             raise ModelError(f"the shipped models are missing from {shipped_path('depth').parent}; reinstall")
 
-    def __getitem__(self, kind: Kind) -> Head:
+    def __getitem__(self, kind: Kind) -> Classifier:
         if kind not in self._read:
             if kind not in self._kinds:
                 raise KeyError(kind)

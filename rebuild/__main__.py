@@ -8,22 +8,19 @@ import tomllib
 from typing import Any
 
 from gesture.bundled import bundled
-from gesture.hands.depth_v1.network import FINDER_FILE, Finder
+from gesture.hands.depth_v1.network import shipped_networks
 from gesture.model.file import save_model, shipped_path
 from gesture.render.folder import write_frames
 from rebuild import colour
-from rebuild.depth import build_depth_head
-from rebuild.finder import train_finder
+from rebuild.depth import build_depth_classifier
 
-PARTS = ("finder", "depth", "colour", "samples")
+PARTS = ("depth", "colour", "samples")
 
 
 def rebuild(part: str, seed: int, settings: dict[str, Any]) -> None:
-    if part == "finder":
-        train_finder(seed, **settings).save(FINDER_FILE)
-    elif part == "depth":
-        head = build_depth_head(Finder.load(FINDER_FILE), seed, **settings)
-        save_model(shipped_path("depth"), {"depth": head})
+    if part == "depth":
+        classifier = build_depth_classifier(shipped_networks(), seed, **settings)
+        save_model(shipped_path("depth"), {"depth": classifier})
     elif part == "colour":
         save_model(shipped_path("colour"), {"colour": colour.build(seed, **settings)})
     else:

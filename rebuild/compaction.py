@@ -1,4 +1,4 @@
-"""Fewer support vectors for nearly the same decisions, so that a shipped head is small and quick."""
+"""Fewer support vectors for nearly the same decisions, so that a shipped classifier is small and quick."""
 
 from itertools import combinations
 

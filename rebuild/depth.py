@@ -1,4 +1,4 @@
-"""The shipped depth head: rendered frames go through the real finder, so the SVM learns its habits too."""
+"""The shipped depth classifier. Rendered frames pass the real finder, so the SVM learns its habits too."""
 
 import math
 from dataclasses import replace
@@ -8,15 +8,15 @@ import cv2
 import numpy as np
 
 from gesture.hands.depth_v1.cutout import cut_out
-from gesture.hands.depth_v1.network import Finder
+from gesture.hands.depth_v1.network import Networks
 from gesture.hands.depth_v1.palm import Palm, close_in, search
 from gesture.hands.depth_v1.patch import draw_patch
-from gesture.model.classifier import Head
+from gesture.model.classifier import Classifier
 from gesture.model.prediction import OTHER
 from gesture.render.poses import DIGITS, Pose, random_pose
 from gesture.render.scenes import Shot, Truth
 from gesture.render.stance import View
-from rebuild.fitting import fit_head
+from rebuild.fitting import fit_classifier
 from rebuild.frames import generate, stored_frame
 
 _LABELS = (*DIGITS, OTHER)
@@ -28,18 +28,18 @@ _MERGED_KEPT = 0.5
 _PALMS = (9, 26)  # pixels
 
 
-def build_depth_head(finder: Finder, seed: int, frames: int) -> Head:
-    patches, labels = rendered_patches(finder, frames, [seed, 3])
+def build_depth_classifier(networks: Networks, seed: int, frames: int) -> Classifier:
+    patches, labels = rendered_patches(networks, frames, [seed, 3])
     with_mirrored = np.vstack([patches, patches[:, :, ::-1]]), np.tile(labels, 2)
-    return fit_head("depth", *with_mirrored, *rendered_patches(finder, frames // 15, [seed, 4]))
+    return fit_classifier("depth", *with_mirrored, *rendered_patches(networks, frames // 15, [seed, 4]))
 
 
-def rendered_patches(finder: Finder, frames: int, seed: list[int]) -> tuple[np.ndarray, np.ndarray]:
-    patches, labels = zip(*generate(partial(_patch, finder), frames, seed, "rendering hands"), strict=True)
+def rendered_patches(networks: Networks, frames: int, seed: list[int]) -> tuple[np.ndarray, np.ndarray]:
+    patches, labels = zip(*generate(partial(_patch, networks), frames, seed, "rendering hands"), strict=True)
     return np.array(patches), np.array(labels)
 
 
-def _patch(finder: Finder, rng: np.random.Generator) -> list[tuple[np.ndarray, str]]:
+def _patch(networks: Networks, rng: np.random.Generator) -> list[tuple[np.ndarray, str]]:
     label = OTHER if (clutter := rng.random() < _CLUTTER) else str(rng.choice(_LABELS, p=_SHARES))
     radius = math.exp(rng.uniform(*np.log(_PALMS)))
     side = 200 if clutter else round(8 * radius)
@@ -49,13 +49,13 @@ def _patch(finder: Finder, rng: np.random.Generator) -> list[tuple[np.ndarray, s
         view, pose = "outstretched", _splayed(pose, rng)
     example = stored_frame(pose, Shot(side, side, (radius, radius), view), rng)
     if (truth := example.truth) is None:
-        palm = search(example.surface, example.sign, finder)
+        palm = search(example.surface, example.sign, networks)
     elif pose is not None and pose.raised.any() and not truth.shows(pose):
         return []
     else:
         # Starting near the palm spares the search of the whole frame.
         start = (truth.x, truth.y, truth.radius) + truth.radius * rng.normal(0, 0.15, (2, 3))
-        palm = close_in(example.surface, example.sign, start, finder.scorer)
+        palm = close_in(example.surface, example.sign, start, networks.scorer)
     if palm is None or (cutout := cut_out(example.surface, palm)) is None:
         return []
     # A patch that lost a finger would teach the wrong digit, and so would too many whose fingers merge.

@@ -1,12 +1,12 @@
-"""Fits a shipped head to rendered patches, with C and gamma chosen on a rendered validation set."""
+"""Fits a shipped classifier to rendered patches, with C and gamma chosen on a rendered validation set."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from gesture.hands import PATCH_VERSIONS
-from gesture.model.classifier import Head, Projection
-from gesture.model.hog import describe
+from gesture.model.classifier import Classifier, Projection
+from gesture.model.hog import hog_features
 from gesture.sources.frame import Kind
 from rebuild.compaction import compacted
 from svm import SVC
@@ -23,15 +23,15 @@ _MOST_FOR_AXES = 20_000
 _CHUNK = 5_000
 
 
-def fit_head(
+def fit_classifier(
     kind: Kind,
     patches: np.ndarray,
     labels: Sequence[str] | np.ndarray,
     validation_patches: np.ndarray,
     validation_labels: Sequence[str] | np.ndarray,
-) -> Head:
+) -> Classifier:
     """Patches are shaped (n, 64, 64), in random order; any that are copies of others come last."""
-    projection = _principal_axes(describe(patches[:_MOST_FOR_AXES]))
+    projection = _principal_axes(hog_features(patches[:_MOST_FOR_AXES]))
     rows, held_rows = _features(patches, projection), _features(validation_patches, projection)
     truth, held_truth = np.asarray(labels), np.asarray(validation_labels)
     searched = min(len(rows), _MOST_FOR_SEARCH)
@@ -58,12 +58,12 @@ def fit_head(
         "C": search.best_C,
         "gamma": search.best_gamma,
     }
-    return Head(svm, PATCH_VERSIONS[kind], validation, projection)
+    return Classifier(svm, PATCH_VERSIONS[kind], validation, projection)
 
 
 def _features(patches: np.ndarray, projection: Projection) -> np.ndarray:
     starts = range(0, len(patches), _CHUNK)
-    return np.vstack([projection(describe(patches[start : start + _CHUNK])) for start in starts])
+    return np.vstack([projection(hog_features(patches[start : start + _CHUNK])) for start in starts])
 
 
 def _principal_axes(rows: np.ndarray) -> Projection:

@@ -25,8 +25,10 @@ def drawn(form, label=None, count=12, *, seed=0, degrees=0, flipped=False, perso
     return [Sample(hand, label or form, person, take) for hand in hands]
 
 
-def accuracy(head, samples):
-    return np.mean([answer == s.label for answer, s in zip(answers(head, samples), samples, strict=True)])
+def accuracy(classifier, samples):
+    return np.mean(
+        [answer == s.label for answer, s in zip(answers(classifier, samples), samples, strict=True)]
+    )
 
 
 def copy_samples(root, digits_by_label, count=6):

@@ -52,8 +52,8 @@ def test_unusable_input_is_an_error_with_a_message(recognizer, x):
     assert prediction.message
 
 
-def test_a_missing_head_is_an_error_that_names_both_kinds(recognizer, five):
-    prediction = gesture.Recognizer({"colour": recognizer.heads["colour"]}).predict(five)
+def test_a_missing_classifier_is_an_error_that_names_both_kinds(recognizer, five):
+    prediction = gesture.Recognizer({"colour": recognizer.classifiers["colour"]}).predict(five)
     assert prediction.status == "error"
     assert "a depth frame, but the model was trained on colour frames" in prediction.message
 

@@ -65,9 +65,9 @@ def classify(
         _refuse_to_overwrite(output, [*files, *filter(None, [model])])
     if annotate is not None:
         _check_folder(annotate)
-    # Only the CSV's columns are worth reading both shipped heads for.
-    heads = recognizer.heads.values() if form == "csv" or model else ()
-    labels = sorted({label for head in heads for label in head.labels})
+    # Only the CSV's columns are worth reading both shipped classifiers for.
+    classifiers = recognizer.classifiers.values() if form == "csv" or model else ()
+    labels = sorted({label for classifier in classifiers for label in classifier.labels})
 
     rows = classify_files(recognizer, files, options, min_confidence, jobs, annotate)
     with _destination(output, form) as stream, closing(rows), closing(_Progress(len(files))) as progress:

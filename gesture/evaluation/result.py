@@ -100,11 +100,11 @@ def summarise(
     options: ReadOptions,
     rendered: bool = False,
 ) -> Evaluation:
-    """A frame is scored if its label is a gesture of the head that names its kind."""
+    """A frame is scored if its label is a gesture of the classifier that names its kind."""
     answers = list(answers)
     kinds = sorted({answer.kind for answer in answers if answer.kind}, reverse=True)
     known = {
-        kind: recognizer.heads[kind].gestures if kind in recognizer.heads else recognizer.labels
+        kind: recognizer.classifiers[kind].gestures if kind in recognizer.classifiers else recognizer.labels
         for kind in kinds
     }
     gestures = sorted({label for labels in known.values() for label in labels}) or recognizer.labels

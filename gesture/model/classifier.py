@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from gesture.hands.hand import Hand
-from gesture.model.hog import describe
-from gesture.model.novelty import Familiar, outlines_of
+from gesture.model.hog import hog_features
+from gesture.model.novelty import NoveltyDetector, outlines_of
 from gesture.model.prediction import OTHER
 from svm import SVC
 
@@ -50,7 +50,7 @@ def with_direction(shapes: np.ndarray, directions: np.ndarray, weight: float) ->
 
 
 @dataclass(eq=False)
-class Head:
+class Classifier:
     """An SVM with probabilities, and how to make its features from a hand."""
 
     svm: SVC
@@ -58,7 +58,9 @@ class Head:
     validation: dict[str, Any] = field(default_factory=dict)  # anything that JSON holds
     projection: Projection | None = None
     direction_weight: float = 0.0  # 0: a gesture is the same in every direction
-    familiar: Mapping[str, Familiar] = field(default_factory=dict)  # for labels taught from a user's samples
+    novelty: Mapping[str, NoveltyDetector] = field(
+        default_factory=dict
+    )  # for labels taught from a user's samples
 
     def __post_init__(self) -> None:
         arrays = self.svm.to_arrays()
@@ -68,7 +70,7 @@ class Head:
     def labels(self) -> list[str]:
         """Every class, `other` too, in the order of the probabilities."""
         labels = self.svm.classes_.tolist()
-        return [*labels, OTHER] if self.familiar and OTHER not in labels else labels
+        return [*labels, OTHER] if self.novelty and OTHER not in labels else labels
 
     @property
     def gestures(self) -> list[str]:
@@ -80,18 +82,18 @@ class Head:
     def probability_rows(self, hands: Sequence[Hand]) -> np.ndarray:
         """Shaped (hands, labels)."""
         patches = np.array([hand.patch for hand in hands])
-        shapes = describe(patches)
+        shapes = hog_features(patches)
         if self.projection is not None:
             shapes = self.projection(shapes)
         directions = direction_rows(*np.transpose([(hand.angle, hand.flipped) for hand in hands]))
         known = self.svm.predict_proba(with_direction(shapes, directions, self.direction_weight))
-        if not self.familiar:
+        if not self.novelty:
             return known
         labels, outlines = self.labels, outlines_of(patches)
         probabilities = np.zeros((len(hands), len(labels)))
         probabilities[:, : known.shape[1]] = known
-        for label, familiar in sorted(self.familiar.items()):
-            strange = known[:, labels.index(label)] * (1 - familiar(outlines))
-            probabilities[:, labels.index(label)] -= strange
-            probabilities[:, labels.index(OTHER)] += strange
+        for label, detector in sorted(self.novelty.items()):
+            novel = known[:, labels.index(label)] * (1 - detector.inlier_score(outlines))
+            probabilities[:, labels.index(label)] -= novel
+            probabilities[:, labels.index(OTHER)] += novel
         return probabilities

@@ -14,8 +14,8 @@ import numpy as np
 from gesture.bundled import bundled
 from gesture.errors import ModelError
 from gesture.hands import PATCH_VERSIONS
-from gesture.model.classifier import DIRECTION_COLUMNS, Head, Projection
-from gesture.model.novelty import OUTLINE_LENGTH, Familiar
+from gesture.model.classifier import DIRECTION_COLUMNS, Classifier, Projection
+from gesture.model.novelty import OUTLINE_LENGTH, NoveltyDetector
 from gesture.sources.frame import Kind
 from gesture.storage.atomic import replacing
 from svm import SVC
@@ -60,11 +60,11 @@ def check_destination(path: Path) -> None:
         raise ModelError(f"can't write {path}: {folder} is not a folder that you may write to")
 
 
-def save_model(path: Path, heads: Mapping[Kind, Head]) -> None:
+def save_model(path: Path, classifiers: Mapping[Kind, Classifier]) -> None:
     """Writes the whole file or, if interrupted, leaves `path` as it was."""
     arrays: Arrays = {"format_version": np.array(FORMAT_VERSION)}
-    for kind, head in sorted(heads.items()):
-        arrays |= {f"{kind}.{name}": array for name, array in _to_arrays(head).items()}
+    for kind, classifier in sorted(classifiers.items()):
+        arrays |= {f"{kind}.{name}": array for name, array in _to_arrays(classifier).items()}
     if sum(array.nbytes for array in arrays.values()) > MAX_BYTES:
         raise ModelError(f"the model is over the limit of {MAX_BYTES >> 20} MB; train it on fewer frames")
     try:
@@ -74,25 +74,25 @@ def save_model(path: Path, heads: Mapping[Kind, Head]) -> None:
         raise ModelError(f"can't write {path}: {error.strerror}") from error
 
 
-def load_model(path: Path) -> dict[Kind, Head]:
+def load_model(path: Path) -> dict[Kind, Classifier]:
     try:
         arrays = _read_arrays(path)
         if "format_version" not in arrays:
             raise ModelError(f"{path} is not a gesture model; make one with `gesture train`")
         _refuse_newer(path, "format", int(arrays["format_version"].item()), FORMAT_VERSION)
-        heads = {}
+        classifiers = {}
         for kind in KINDS:
             if own := _under(f"{kind}.", arrays):
                 _refuse_newer(path, f"{kind} patch", int(own["patch_version"].item()), PATCH_VERSIONS[kind])
-                heads[kind] = _from_arrays(own)
-        if not heads:
-            raise ValueError("it has no head")
+                classifiers[kind] = _from_arrays(own)
+        if not classifiers:
+            raise ValueError("it has no classifier")
     except OSError as error:
         raise ModelError(f"can't read the model {path}: {error.strerror or error}") from error
     except _DAMAGE as error:
         cause = f"{error} is missing" if isinstance(error, KeyError) else error
         raise ModelError(f"{path} is damaged, or not a gesture model: {cause}") from error
-    return heads
+    return classifiers
 
 
 def _refuse_newer(path: Path, what: str, version: int, newest: int) -> None:
@@ -132,26 +132,26 @@ def _under(prefix: str, arrays: Arrays) -> Arrays:
     return {name.removeprefix(prefix): array for name, array in arrays.items() if name.startswith(prefix)}
 
 
-def _to_arrays(head: Head) -> Arrays:
-    arrays = {f"svm.{name}": array for name, array in head.svm.to_arrays().items()}
+def _to_arrays(classifier: Classifier) -> Arrays:
+    arrays = {f"svm.{name}": array for name, array in classifier.svm.to_arrays().items()}
     arrays["svm.support_vectors"] = arrays["svm.support_vectors"].astype(np.float16)
-    arrays["patch_version"] = np.array(head.patch_version)
-    arrays["validation"] = np.array(json.dumps(head.validation))
-    if head.direction_weight:
-        arrays["direction_weight"] = np.array(float(head.direction_weight))
-    for label, familiar in sorted(head.familiar.items()):
-        prefix = f"familiar.{head.labels.index(label)}"
+    arrays["patch_version"] = np.array(classifier.patch_version)
+    arrays["validation"] = np.array(json.dumps(classifier.validation))
+    if classifier.direction_weight:
+        arrays["direction_weight"] = np.array(float(classifier.direction_weight))
+    for label, detector in sorted(classifier.novelty.items()):
+        prefix = f"familiar.{classifier.labels.index(label)}"
         arrays |= {
-            f"{prefix}.outlines": familiar.outlines,
-            f"{prefix}.reach": np.array(float(familiar.reach)),
+            f"{prefix}.outlines": detector.outlines,
+            f"{prefix}.reach": np.array(float(detector.radius)),
         }
-    if head.projection is not None:
-        arrays["projection.mean"] = head.projection.mean.astype(np.float16)
-        arrays["projection.basis"] = head.projection.basis.astype(np.float16)
+    if classifier.projection is not None:
+        arrays["projection.mean"] = classifier.projection.mean.astype(np.float16)
+        arrays["projection.basis"] = classifier.projection.basis.astype(np.float16)
     return arrays
 
 
-def _from_arrays(arrays: Arrays) -> Head:
+def _from_arrays(arrays: Arrays) -> Classifier:
     svm = SVC.from_arrays(_under("svm.", arrays))
     if svm.kernel != "rbf" or not svm.probability or svm.classes_.dtype.kind != "U":
         raise ValueError("its SVM must have the rbf kernel, probabilities, and text for labels")
@@ -167,20 +167,20 @@ def _from_arrays(arrays: Arrays) -> Head:
         projection = Projection(mean, _numbers(arrays, "projection.basis", width, HOG_LENGTH))
     elif width != HOG_LENGTH:
         raise ValueError(f"its SVM takes {width} HOG values, not {HOG_LENGTH}")
-    familiar = {
-        label: _familiar(own)
+    novelty = {
+        label: _novelty_detector(own)
         for index, label in enumerate(svm.classes_.tolist())
         if (own := _under(f"familiar.{index}.", arrays))
     }
     patch_version = int(arrays["patch_version"].item())
-    return Head(svm, patch_version, validation, projection, direction_weight, familiar)
+    return Classifier(svm, patch_version, validation, projection, direction_weight, novelty)
 
 
-def _familiar(arrays: Arrays) -> Familiar:
+def _novelty_detector(arrays: Arrays) -> NoveltyDetector:
     outlines = arrays["outlines"]
     if outlines.dtype != np.uint8 or outlines.shape[1:] != (OUTLINE_LENGTH,) or not len(outlines):
         raise ValueError(f"outlines must be rows of {OUTLINE_LENGTH} bytes")
-    return Familiar(outlines, _positive(arrays, "reach"))
+    return NoveltyDetector(outlines, _positive(arrays, "reach"))
 
 
 def _positive(arrays: Arrays, name: str) -> float:

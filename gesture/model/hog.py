@@ -17,7 +17,7 @@ _BIN_EDGES = np.radians(np.arange(1, ORIENTATIONS) * 180 / ORIENTATIONS)
 _EDGE_COS, _EDGE_SIN = np.cos(_BIN_EDGES), np.sin(_BIN_EDGES)
 
 
-def describe(patches: np.ndarray) -> np.ndarray:
+def hog_features(patches: np.ndarray) -> np.ndarray:
     """One float32 row of HOG values for each of `patches`, shaped (n, height, width): 1,764 at 64×64."""
     return _hog(np.ascontiguousarray(patches, dtype=np.float32))
 

@@ -1,6 +1,7 @@
-"""Whether a hand looks like those that its label was taught from. An SVM alone names any shape.
+"""Novelty detection by the nearest neighbour, since an SVM alone names any shape.
 
-It compares outlines. In HOG, the creases of a palm weigh as much as an extra finger.
+A hand is compared with those that its label was taught from, by outline.
+In HOG, the creases of a palm weigh as much as an extra finger.
 """
 
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ import numpy as np
 _SIDE = 16
 _BACKGROUND = 0.12
 _FAR = 10  # pixels of the patch
-_FADE = 24  # 10% inside the reach, a hand is 93% familiar
+_FADE = 24  # 10% inside the radius, a hand scores 0.93
 OUTLINE_LENGTH = _SIDE**2
 
 
@@ -38,13 +39,13 @@ def outline_distances(outlines: np.ndarray, others: np.ndarray) -> np.ndarray:
 
 
 @dataclass(frozen=True, eq=False)
-class Familiar:
+class NoveltyDetector:
     """The outlines that one label was taught from."""
 
     outlines: np.ndarray
-    reach: float  # a hand this far from the nearest of them is half familiar
+    radius: float  # a hand this far from the nearest of them scores 0.5
 
-    def __call__(self, outlines: np.ndarray) -> np.ndarray:
+    def inlier_score(self, outlines: np.ndarray) -> np.ndarray:
         """From 0 to 1 for each of `outlines`."""
         nearest = outline_distances(outlines, self.outlines).min(axis=1).astype(float)
-        return 1 / (1 + np.minimum(nearest / self.reach, 100) ** _FADE)
+        return 1 / (1 + np.minimum(nearest / self.radius, 100) ** _FADE)

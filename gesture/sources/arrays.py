@@ -58,7 +58,7 @@ def _is_too_dim_to_tell(pixels: np.ndarray) -> bool:
 
 
 def _kind_of(pixels: np.ndarray) -> Kind:
-    """Raises InputError for depth that its saving has spoiled."""
+    """Raises InputError for depth that its saving has corrupted."""
     if pixels.ndim == 3 and not is_grey(pixels):
         refuse_colour_map(pixels if pixels.dtype == np.uint8 else _eight_bit(thinned(pixels, 400)))
         return "colour"

@@ -63,8 +63,8 @@ def _kind_by_vote(path: Path) -> Kind:
             ):
                 try:
                     votes[to_frame(pixels).kind] += 1
-                except InputError as spoiled:
-                    votes[str(spoiled)] += 1
+                except InputError as corrupt:
+                    votes[str(corrupt)] += 1
     verdict = max(votes, key=votes.__getitem__, default="colour")
     if verdict == "depth":
         return "depth"

@@ -33,7 +33,7 @@ class Step:
     """What one more frame brought."""
 
     prediction: Prediction  # of this frame alone
-    hand: Hand | None  # found even if the model has no head for this kind of frame
+    hand: Hand | None  # found even if the model has no classifier for this kind of frame
     probabilities: dict[str, float]  # smoothed over time; they fade to 0 while there is no hand
     label: str | None  # the gesture that they favour: steadier than the prediction's
     event: HeldGesture | None

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from gesture.model.prediction import OTHER
 from gesture.training.assess import Assessment
-from gesture.training.report import HeadReport
+from gesture.training.report import ClassifierReport
 from gesture.training.samples import Sample
 from gesture.training.search import Settings
 
@@ -17,12 +17,12 @@ MOST_NAMED = 4
 
 def write_report(
     samples: Sequence[Sample], assessment: Assessment, settings: Settings, notes: Sequence[str] = ()
-) -> HeadReport:
+) -> ClassifierReport:
     pairs = Counter(zip(assessment.truth, assessment.answers, strict=True))
     labels = sorted(set(assessment.truth), key=_other_last)
     columns = labels + sorted(set(assessment.answers) - set(labels), key=_other_last)
     curve, grid = assessment.curve if len(assessment.curve) > 1 else [], settings.grid
-    return HeadReport(
+    return ClassifierReport(
         counts=dict(sorted(Counter(sample.label for sample in samples).items())),
         accuracy=assessment.curve[-1].held_out if assessment.curve else None,
         optimistic=bool(assessment.folds.by_stretch),

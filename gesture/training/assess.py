@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from gesture.model.classifier import Head
+from gesture.model.classifier import Classifier
 from gesture.model.prediction import DEFAULT_MIN_CONFIDENCE, OTHER
 from gesture.training.folds import Folds, first_share, make_folds
 from gesture.training.samples import Sample
@@ -22,7 +22,7 @@ class Learner(Protocol):
 
     def choose(self, chosen: np.ndarray) -> Settings: ...
 
-    def fit(self, chosen: np.ndarray, settings: Settings) -> Head: ...
+    def fit(self, chosen: np.ndarray, settings: Settings) -> Classifier: ...
 
 
 @dataclass(frozen=True)
@@ -40,10 +40,10 @@ class Assessment:
     curve: list[CurvePoint]
 
 
-def answers(head: Head, samples: Sequence[Sample]) -> list[str]:
+def answers(classifier: Classifier, samples: Sequence[Sample]) -> list[str]:
     """What a user would be told, with `other` for any `unknown`."""
-    probabilities = head.probability_rows([sample.hand for sample in samples])
-    best = np.array(head.labels)[probabilities.argmax(axis=1)]
+    probabilities = classifier.probability_rows([sample.hand for sample in samples])
+    best = np.array(classifier.labels)[probabilities.argmax(axis=1)]
     return np.where(probabilities.max(axis=1) >= DEFAULT_MIN_CONFIDENCE, best, OTHER).tolist()
 
 
@@ -60,8 +60,10 @@ def assess(learner: Learner, samples: Sequence[Sample], on_step: Callable[[int, 
         for place, share in enumerate(shares):
             on_step(number * len(shares) + place, len(folds.splits) * len(shares))
             chosen = first_share(samples, split.training, share)
-            head = learner.fit(chosen, settings)
-            seen, unseen = (answers(head, [samples[i] for i in part]) for part in (chosen, split.validation))
+            classifier = learner.fit(chosen, settings)
+            seen, unseen = (
+                answers(classifier, [samples[i] for i in part]) for part in (chosen, split.validation)
+            )
             totals[place] += (
                 len(chosen),
                 (labels[chosen] == seen).sum(),

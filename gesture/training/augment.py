@@ -8,7 +8,7 @@ import numpy as np
 
 from gesture.hands.hand import PATCH_SIZE
 from gesture.model.classifier import direction_rows
-from gesture.model.hog import describe
+from gesture.model.hog import hog_features
 from gesture.model.novelty import outlines_of
 from gesture.sources.frame import Kind
 from gesture.training.samples import Sample
@@ -66,7 +66,7 @@ def augment(samples: Sequence[Sample], kind: Kind, *, reverse_fingers: bool = Fa
         patches = np.vstack([patches, np.where(in_patch[:, None, None], patches[:, :, ::-1], patches)])
         angles = hand.angle + np.append(0, rng.normal(0, DIRECTION, copies - 1))
         flipped = np.append(np.full(copies, hand.flipped), in_patch == hand.flipped)
-        shapes.append(describe(patches))
+        shapes.append(hog_features(patches))
         outlines.append(outlines_of(patches))
         directions.append(direction_rows(np.append(angles, -angles), flipped))
     index, mirrored, copy = np.indices((len(samples), 2, copies)).reshape(3, -1)

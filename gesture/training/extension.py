@@ -1,4 +1,4 @@
-"""Adding samples to a head whose own samples are gone. Its support vectors stand in for them.
+"""Adding samples to a classifier whose own samples are gone. Its support vectors stand in for them.
 
 Only the pairs of labels that have new samples are trained. The rest keep their machines and calibration,
 which could not be fitted again: support vectors are the hardest samples, and no fair test.
@@ -11,14 +11,14 @@ from itertools import combinations
 
 import numpy as np
 
-from gesture.model.classifier import DIRECTION_COLUMNS, Head, direction_rows, with_direction
-from gesture.model.novelty import Familiar, squared_distances
+from gesture.model.classifier import DIRECTION_COLUMNS, Classifier, direction_rows, with_direction
+from gesture.model.novelty import NoveltyDetector, squared_distances
 from gesture.model.prediction import OTHER
 from gesture.sources.frame import Kind
 from gesture.training.assess import answers
 from gesture.training.augment import Examples, augment
 from gesture.training.folds import make_folds
-from gesture.training.novelty import fit_familiar
+from gesture.training.novelty import fit_novelty_detectors
 from gesture.training.pairs import Machine, Pair, put_together, take_apart, vector_labels
 from gesture.training.samples import Sample
 from gesture.training.search import FOLDS, Search, Settings
@@ -48,7 +48,7 @@ class Table:
 
 
 class ExtendingLearner:
-    def __init__(self, samples: Sequence[Sample], kind: Kind, base: Head) -> None:
+    def __init__(self, samples: Sequence[Sample], kind: Kind, base: Classifier) -> None:
         self._samples, self._base = samples, base
         self._examples = augment(samples, kind)
         if base.projection:
@@ -70,7 +70,7 @@ class ExtendingLearner:
         weight = (DIRECTION_EXPONENT / svm.gamma_) ** 0.5 if views.direction_weight else 0.0
         return Settings(svm.C, svm.gamma_, self._base.direction_weight or weight, views.mirror)
 
-    def fit(self, chosen: np.ndarray, settings: Settings) -> Head:
+    def fit(self, chosen: np.ndarray, settings: Settings) -> Classifier:
         base, weight = self._base, settings.direction_weight
         examples = self._examples.of(chosen, mirror=settings.mirror)
         table, taught = self._table(examples, weight), set(examples.labels.tolist())
@@ -90,7 +90,9 @@ class ExtendingLearner:
             else:
                 machines[pair] = self._train(table, members + table.second_half, pair)
         svm = put_together(machines, table.rows, table.owners, base.svm)
-        return Head(svm, base.patch_version, {}, base.projection, weight, self._familiar(examples, chosen))
+        return Classifier(
+            svm, base.patch_version, {}, base.projection, weight, self._novelty_detectors(examples, chosen)
+        )
 
     def notes(self) -> list[str]:
         """What held-out samples can't show: that a gesture takes hands from one that the base knew."""
@@ -145,15 +147,19 @@ class ExtendingLearner:
             slope, offset = self._usual_slope, self._usual_slope * HEAD_START * (first_is_new - second_is_new)
         return Machine(members[svm.support_], svm.dual_coef_[0], svm.intercept_[0], slope, offset)
 
-    def _familiar(self, examples: Examples, chosen: np.ndarray) -> dict[str, Familiar]:
+    def _novelty_detectors(self, examples: Examples, chosen: np.ndarray) -> dict[str, NoveltyDetector]:
         """A label that the base knows without outlines gets none: a few samples don't show all its forms."""
-        familiar = dict(self._base.familiar)
-        for label, new in fit_familiar(examples, make_folds(self._samples, chosen, FOLDS).splits).items():
-            if old := familiar.get(label):
-                familiar[label] = Familiar(np.vstack([old.outlines, new.outlines]), max(old.reach, new.reach))
+        novelty = dict(self._base.novelty)
+        for label, new in fit_novelty_detectors(
+            examples, make_folds(self._samples, chosen, FOLDS).splits
+        ).items():
+            if old := novelty.get(label):
+                novelty[label] = NoveltyDetector(
+                    np.vstack([old.outlines, new.outlines]), max(old.radius, new.radius)
+                )
             elif label not in self._known:
-                familiar[label] = new
-        return familiar
+                novelty[label] = new
+        return novelty
 
 
 def _lifted(machine: Machine, factor: float) -> Machine:

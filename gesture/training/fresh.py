@@ -1,15 +1,15 @@
-"""Training a head from nothing but the user's samples."""
+"""Training a classifier from nothing but the user's samples."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from gesture.hands import PATCH_VERSIONS
-from gesture.model.classifier import Head, with_direction
+from gesture.model.classifier import Classifier, with_direction
 from gesture.sources.frame import Kind
 from gesture.training.augment import augment
 from gesture.training.folds import make_folds
-from gesture.training.novelty import fit_familiar
+from gesture.training.novelty import fit_novelty_detectors
 from gesture.training.samples import Sample
 from gesture.training.search import FOLDS, Search, Settings
 from svm import SVC
@@ -25,7 +25,7 @@ class FreshLearner:
     def choose(self, chosen: np.ndarray) -> Settings:
         return Search(self._samples, self._examples, chosen).settings()
 
-    def fit(self, chosen: np.ndarray, settings: Settings) -> Head:
+    def fit(self, chosen: np.ndarray, settings: Settings) -> Classifier:
         examples = self._examples.of(chosen, mirror=settings.mirror)
         rows = with_direction(examples.shapes, examples.directions, settings.direction_weight)
         svm = SVC(C=settings.C, gamma=settings.gamma, class_weight="balanced", probability=True)
@@ -34,9 +34,9 @@ class FreshLearner:
         for fold, split in enumerate(splits):
             groups[split.validation] = fold
         svm.fit(rows, examples.labels, groups=groups[examples.sample])
-        return Head(
+        return Classifier(
             svm,
             PATCH_VERSIONS[self._kind],
             direction_weight=settings.direction_weight,
-            familiar=fit_familiar(examples, splits),
+            novelty=fit_novelty_detectors(examples, splits),
         )

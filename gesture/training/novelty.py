@@ -2,25 +2,25 @@
 
 import numpy as np
 
-from gesture.model.novelty import Familiar, outline_distances
+from gesture.model.novelty import NoveltyDetector, outline_distances
 from gesture.model.prediction import OTHER
 from gesture.training.augment import Examples
 from svm.model_selection import Split
 
-LEAST_REACH = 1.9  # one steady take says little of the next; one more finger is a little further than this
+LEAST_RADIUS = 1.9  # one steady take says little of the next; one more finger is a little further than this
 HELD_OUT_QUANTILE, HELD_OUT_FACTOR = 0.9, 1.5
 MOST_COMPARED = 200
 
 
-def fit_familiar(examples: Examples, splits: list[Split]) -> dict[str, Familiar]:
+def fit_novelty_detectors(examples: Examples, splits: list[Split]) -> dict[str, NoveltyDetector]:
     """A gesture that was shown in many ways gets more room than one that was shown in one."""
-    least = max(LEAST_REACH, HELD_OUT_FACTOR * _held_out_distance(examples, splits))
-    familiar = {}
+    least = max(LEAST_RADIUS, HELD_OUT_FACTOR * _held_out_distance(examples, splits))
+    novelty = {}
     for label in sorted(set(examples.labels.tolist()) - {OTHER}):
         own = examples.labels == label
         variety = _typical_distance(examples.outlines[own & examples.is_original])
-        familiar[label] = Familiar(examples.outlines[own], max(least, variety))
-    return familiar
+        novelty[label] = NoveltyDetector(examples.outlines[own], max(least, variety))
+    return novelty
 
 
 def _held_out_distance(examples: Examples, splits: list[Split]) -> float:

@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
-from gesture.model.classifier import Head
+from gesture.model.classifier import Classifier
 from gesture.sources.frame import Kind
 
-REPORT_KEY = "training"  # in a head's validation figures
+REPORT_KEY = "training"  # in a classifier's validation figures
 
 
 @dataclass(frozen=True)
@@ -30,8 +30,8 @@ class Skipped:
 
 
 @dataclass(frozen=True, kw_only=True)
-class HeadReport:
-    """How well a taught head does. It is stored in the model, so it names no file."""
+class ClassifierReport:
+    """How well a taught classifier does. It is stored in the model, so it names no file."""
 
     counts: dict[str, int]  # frames by label
     accuracy: float | None  # on frames that neither trained the model nor chose its settings
@@ -56,24 +56,28 @@ class HeadReport:
         return {REPORT_KEY: asdict(self)}
 
     @classmethod
-    def of(cls, head: Head) -> Self | None:
-        """None if the head has no report, as the shipped ones."""
+    def of(cls, classifier: Classifier) -> Self | None:
+        """None if the classifier has no report, as the shipped ones."""
         try:
-            return cls(**head.validation[REPORT_KEY])
+            return cls(**classifier.validation[REPORT_KEY])
         except (KeyError, TypeError):
             return None
 
 
-def head_reports(heads: Mapping[Kind, Head]) -> dict[Kind, HeadReport]:
-    return {kind: report for kind, head in heads.items() if (report := HeadReport.of(head))}
+def classifier_reports(classifiers: Mapping[Kind, Classifier]) -> dict[Kind, ClassifierReport]:
+    return {
+        kind: report
+        for kind, classifier in classifiers.items()
+        if (report := ClassifierReport.of(classifier))
+    }
 
 
-def report_text(heads: Mapping[Kind, Head]) -> str:
-    """A paragraph for each head."""
+def report_text(classifiers: Mapping[Kind, Classifier]) -> str:
+    """A paragraph for each classifier."""
     paragraphs = []
-    for kind, head in sorted(heads.items()):
-        lines = [f"{kind.capitalize()} gestures: {', '.join(head.gestures)}"]
-        if report := HeadReport.of(head):
+    for kind, classifier in sorted(classifiers.items()):
+        lines = [f"{kind.capitalize()} gestures: {', '.join(classifier.gestures)}"]
+        if report := ClassifierReport.of(classifier):
             frames = sum(report.counts.values())
             lines += [f"Taught from {frames:,} frames, with C = {report.C:g} and gamma = {report.gamma:.3g}."]
             lines += [report.summary, *report.advice]

@@ -9,7 +9,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from gesture.errors import InputError
-from gesture.model.classifier import Head
+from gesture.model.classifier import Classifier
 from gesture.recognizer import Recognizer
 from gesture.sources.arrays import AS_FOUND
 from gesture.sources.frame import Kind, Near, ReadOptions
@@ -59,12 +59,14 @@ def teach(
     on_skipped: Callable[[Skipped], None] = lambda _: None,
 ) -> Recognizer:
     """`train` for the command line and the page, which show progress and skipped files their own way."""
-    heads = dict(base.heads) if base else {}
+    classifiers = dict(base.classifiers) if base else {}
     found = collect(dirs, options, on_progress, on_skipped)
-    usable = [kind for kind, samples in found.items() if kind in heads or len({s.label for s in samples}) > 1]
+    usable = [
+        kind for kind, samples in found.items() if kind in classifiers or len({s.label for s in samples}) > 1
+    ]
     for kind, samples in sorted(found.items()):
         if kind in usable:
-            heads[kind] = teach_head(samples, kind, heads.get(kind), on_progress)
+            classifiers[kind] = teach_classifier(samples, kind, classifiers.get(kind), on_progress)
             continue
         reason = f'they show only "{samples[0].label}", and a new {kind} model needs two labels'
         if not usable:
@@ -72,13 +74,16 @@ def teach(
                 f"can't learn from the {kind} frames: {reason}; add a gesture or frames of `other`"
             )
         on_skipped(Skipped(f"the {kind} frames", reason))
-    return Recognizer(heads)
+    return Recognizer(classifiers)
 
 
-def teach_head(
-    samples: Sequence[Sample], kind: Kind, base: Head | None = None, on_progress: OnProgress = lambda _: None
-) -> Head:
-    """A head that carries its report."""
+def teach_classifier(
+    samples: Sequence[Sample],
+    kind: Kind,
+    base: Classifier | None = None,
+    on_progress: OnProgress = lambda _: None,
+) -> Classifier:
+    """A classifier that carries its report."""
     stage = f"Training on {kind} frames"
     on_progress(Progress(stage, 0, 1))
     # BLAS sums in an order that depends on its threads, and the same input must give the same model.
@@ -89,8 +94,8 @@ def teach_head(
         )
         everything = np.arange(len(samples))
         settings = learner.choose(everything)
-        head = learner.fit(everything, settings)
+        classifier = learner.fit(everything, settings)
     notes = learner.notes() if isinstance(learner, ExtendingLearner) else []
-    head.validation = write_report(samples, assessment, settings, notes).as_validation()
+    classifier.validation = write_report(samples, assessment, settings, notes).as_validation()
     on_progress(Progress(stage, 1, 1))
-    return head
+    return classifier

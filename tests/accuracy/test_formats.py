@@ -42,7 +42,7 @@ def test_the_realsense_recording_shows_no_hand(data):
         ("saturated-8bit.png", "ruined by an 8-bit save"),
     ],
 )
-def test_spoiled_depth_gets_its_cause_and_what_to_export(data, name, cause):
+def test_corrupt_depth_gets_its_cause_and_what_to_export(data, name, cause):
     (row,) = rows(data, name)
     assert row.status == "error"
     assert cause in row.message

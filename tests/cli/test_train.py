@@ -78,21 +78,24 @@ def test_a_gesture_is_never_dropped_in_silence(run, folder, tmp_path):
     assert not (tmp_path / "m.npz").exists()
 
 
-def test_each_kind_trains_its_own_head_and_a_stray_photo_stops_nothing(folder, monkeypatch):
+def test_each_kind_trains_its_own_classifier_and_a_stray_photo_stops_nothing(folder, monkeypatch):
     hands = {kind: iter(drawn("fist", count=6) + drawn("five", count=6)) for kind in ("depth", "colour")}
     monkeypatch.setattr(collecting, "find_hand", lambda frame: next(hands[frame.kind]).hand)
     photo = np.random.default_rng(0).integers(0, 256, (120, 160, 3), np.uint8)
     cv2.imwrite(str(folder / "open" / "photo.jpg"), photo)
     with pytest.warns(UserWarning, match='the colour frames: they show only "open"'):
-        assert list(gesture.train(folder).heads) == ["depth"]
+        assert list(gesture.train(folder).classifiers) == ["depth"]
 
     hands["depth"] = iter(drawn("fist", count=6) + drawn("five", count=6))
     shutil.copytree(folder / "open", folder / "wave", ignore=shutil.ignore_patterns("*.png"))
-    heads = gesture.train(folder).heads
-    assert (heads["depth"].gestures, heads["colour"].gestures) == (sorted(LABELS), ["open", "wave"])
+    classifiers = gesture.train(folder).classifiers
+    assert (classifiers["depth"].gestures, classifiers["colour"].gestures) == (
+        sorted(LABELS),
+        ["open", "wave"],
+    )
 
 
-def test_extending_carries_over_the_head_without_new_samples(run, tmp_path):
+def test_extending_carries_over_the_classifier_without_new_samples(run, tmp_path):
     folder = copy_samples(tmp_path / "samples", {"open": "5"}, 1)
     assert run(folder, "--extend", "--output", tmp_path / "m.npz")[0] == 0
     assert gesture.Recognizer.load(tmp_path / "m.npz").labels == [*"12345", "open"]

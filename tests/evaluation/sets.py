@@ -35,8 +35,8 @@ def answer(truth, probabilities, kind="depth", name="a.png"):
 
 
 def evaluated(answers, **gestures_by_kind):
-    heads = {kind: SimpleNamespace(gestures=list(labels)) for kind, labels in gestures_by_kind.items()}
-    return summarise(Recognizer(heads), answers, "set", ReadOptions())
+    classifiers = {kind: SimpleNamespace(gestures=list(labels)) for kind, labels in gestures_by_kind.items()}
+    return summarise(Recognizer(classifiers), answers, "set", ReadOptions())
 
 
 @cache

@@ -94,7 +94,7 @@ def test_figures_match_scikit_learn(seed):
     assert scores.mean.f1 == pytest.approx(reference.f1_score(truth, said, labels=labels, average="macro"))
 
 
-def test_each_kind_is_scored_apart_by_its_own_head():
+def test_each_kind_is_scored_apart_by_its_own_classifier():
     answers = [
         answer("a", odds(0.9, 0.1)),
         answer("b", odds(0.9, 0.1)),
@@ -110,7 +110,7 @@ def test_each_kind_is_scored_apart_by_its_own_head():
     assert evaluation.record()["kinds"]["colour"]["beside"] == {"b": [0, 1, 0, 0]}
 
 
-def test_frames_of_a_kind_with_no_head_count_as_wrong():
+def test_frames_of_a_kind_with_no_classifier_count_as_wrong():
     evaluation = evaluated([answer("a", odds(1, 0)), answer("a", "error", kind="colour")], depth="ab")
     assert (evaluation.kinds["colour"].correct, evaluation.kinds["colour"].total) == (0, 1)
 

@@ -11,7 +11,7 @@ import gesture
 from gesture.model import file as model_file
 from gesture.model.file import FORMAT_VERSION, load_model, shipped_path
 from gesture.sources.frame import Frame
-from gesture.training.teach import teach_head
+from gesture.training.teach import teach_classifier
 
 STORED = Path(__file__).parent / "stored"
 MODEL = STORED / "format-1.npz"
@@ -31,7 +31,7 @@ def test_a_stored_model_of_each_format_keeps_its_answers(version):
     expected = json.loads((STORED / f"format-{version}.json").read_text(encoding="utf-8"))
     with np.load(STORED / "hands.npz") as stored:
         hands = list(map(as_hand, stored["patches"] / np.float32(255), stored["angles"], stored["flipped"]))
-    assert expected.keys() == recognizer.heads.keys()
+    assert expected.keys() == recognizer.classifiers.keys()
     for kind, answers in expected.items():
         for hand, answer in zip(hands, answers, strict=True):
             prediction = recognizer.name_hand(Frame(np.empty(0), kind), hand)
@@ -43,12 +43,14 @@ def test_a_stored_model_of_each_format_keeps_its_answers(version):
 @pytest.mark.parametrize("extend", [False, True])
 def test_a_saved_model_answers_exactly_as_the_one_in_memory(tmp_path, extend):
     samples = drawn("thumb", "up", 6) + drawn("thumb", "down", 6, degrees=180)
-    head = teach_head(samples, "colour", gesture.Recognizer.load().heads["colour"] if extend else None)
-    gesture.Recognizer({"colour": head}).save(tmp_path / "m.npz")
+    classifier = teach_classifier(
+        samples, "colour", gesture.Recognizer.load().classifiers["colour"] if extend else None
+    )
+    gesture.Recognizer({"colour": classifier}).save(tmp_path / "m.npz")
     loaded = load_model(tmp_path / "m.npz")["colour"]
     hands = [sample.hand for sample in drawn("thumb", seed=1) + drawn("five")]
-    np.testing.assert_array_equal(loaded.probability_rows(hands), head.probability_rows(hands))
-    assert loaded.validation == head.validation
+    np.testing.assert_array_equal(loaded.probability_rows(hands), classifier.probability_rows(hands))
+    assert loaded.validation == classifier.validation
 
 
 @pytest.mark.parametrize(
@@ -80,7 +82,7 @@ def test_damage_anywhere_is_refused_or_harmless(tmp_path):
     hand = drawn("five", count=1)[0].hand
 
     def answers(path):
-        return {kind: head.probabilities(hand) for kind, head in load_model(path).items()}
+        return {kind: classifier.probabilities(hand) for kind, classifier in load_model(path).items()}
 
     expected = answers(MODEL)
     # The archive's index is at its end.

@@ -4,7 +4,7 @@ from skimage.feature import hog
 
 from gesture.bundled import bundled
 from gesture.hands import find_hand
-from gesture.model.hog import describe, hog_picture
+from gesture.model.hog import hog_features, hog_picture
 from gesture.sources import read_frame
 
 
@@ -27,14 +27,14 @@ SHAPES = {
 @pytest.mark.parametrize("shape", SHAPES)
 def test_the_compiled_hog_equals_scikit_images(shape):
     patch = SHAPES[shape].astype(np.float32)
-    np.testing.assert_allclose(describe(patch[None])[0], definition(patch), atol=1e-6)
+    np.testing.assert_allclose(hog_features(patch[None])[0], definition(patch), atol=1e-6)
 
 
 def test_it_does_on_hands_too():
     patches = np.array(
         [find_hand(read_frame(path)).patch for path in sorted(bundled("samples").rglob("*.png"))[::15]]
     )
-    rows = describe(patches)
+    rows = hog_features(patches)
     assert rows.shape == (10, 1764)
     np.testing.assert_allclose(rows, [definition(patch) for patch in patches], atol=1e-6)
 

@@ -65,13 +65,13 @@ def test_an_impossible_rate_is_refused_at_once(recognizer, fps):
         recognizer.watch([], fps=fps)
 
 
-def test_black_first_frames_need_no_colour_head(recognizer, depth):
-    depth_only = Recognizer({"depth": recognizer.heads["depth"]})
+def test_black_first_frames_need_no_colour_classifier(recognizer, depth):
+    depth_only = Recognizer({"depth": recognizer.classifiers["depth"]})
     assert [event.label for event in depth_only.watch([BLACK] + [depth["2"]] * 10, fps=10)] == ["2"]
 
 
-def test_a_missing_head_stops_watch_but_a_stream_still_finds_the_hand(recognizer, depth):
-    colour_only = Recognizer({"colour": recognizer.heads["colour"]})
+def test_a_missing_classifier_stops_watch_but_a_stream_still_finds_the_hand(recognizer, depth):
+    colour_only = Recognizer({"colour": recognizer.classifiers["colour"]})
     step = Stream(colour_only).step(Frame(depth["2"], "depth"))
     assert (step.prediction.status, step.hand is not None) == ("error", True)
     with pytest.raises(ModelError, match="trained on colour"):

@@ -9,13 +9,13 @@ from gesture.training import search
 from gesture.training.assess import assess
 from gesture.training.folds import make_folds
 from gesture.training.fresh import FreshLearner
-from gesture.training.report import HeadReport
+from gesture.training.report import ClassifierReport
 from gesture.training.samples import Sample
-from gesture.training.teach import teach_head
+from gesture.training.teach import teach_classifier
 
 
 def report_on(samples):
-    return HeadReport.of(teach_head(samples, "colour"))
+    return ClassifierReport.of(teach_classifier(samples, "colour"))
 
 
 @settings(derandomize=True, deadline=None, database=None)
@@ -35,26 +35,26 @@ def test_folds_keep_people_and_takes_whole_and_train_on_every_label(rows):
 
 
 def test_a_held_out_frame_has_no_say_in_the_settings_or_the_model():
-    """Spoil one fold, and all that was made without it must stay the same."""
+    """Corrupt one fold, and all that was made without it must stay the same."""
     samples = drawn("fist", count=6) + drawn("thumb", count=6)
     split = make_folds(samples, np.arange(12), search.FOLDS).splits[0]
     strangers = drawn("five")
-    spoiled = [
+    corrupted = [
         replace(s, hand=strangers[i].hand) if i in split.validation else s for i, s in enumerate(samples)
     ]
 
-    def first_fold_heads(samples):
-        heads = []
+    def first_fold_classifiers(samples):
+        classifiers = []
 
         class Watched(FreshLearner):
             def fit(self, chosen, settings):
-                heads.append(super().fit(chosen, settings))
-                return heads[-1]
+                classifiers.append(super().fit(chosen, settings))
+                return classifiers[-1]
 
         assess(Watched(samples, "colour"), samples, lambda *_: None)
-        return [head.probabilities(strangers[0].hand) for head in heads]
+        return [classifier.probabilities(strangers[0].hand) for classifier in classifiers]
 
-    clean, changed = first_fold_heads(samples), first_fold_heads(spoiled)
+    clean, changed = first_fold_classifiers(samples), first_fold_classifiers(corrupted)
     per_fold = len(clean) // search.FOLDS
     assert clean[:per_fold] == changed[:per_fold]
     assert clean[per_fold:] != changed[per_fold:]

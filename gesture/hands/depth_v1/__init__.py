@@ -3,7 +3,7 @@
 import numpy as np
 
 from gesture.hands.depth_v1.cutout import cut_out
-from gesture.hands.depth_v1.network import shipped_finder
+from gesture.hands.depth_v1.network import shipped_networks
 from gesture.hands.depth_v1.palm import find_palm
 from gesture.hands.depth_v1.patch import draw_patch
 from gesture.hands.depth_v1.picture import stages
@@ -15,7 +15,7 @@ from gesture.sources.frame import Near
 def find_depth_hand(pixels: np.ndarray, near: Near | None = None, *, explain: bool = False) -> Hand | None:
     """The likeliest hand in a 2-D array of depths in any unit."""
     surface = read_surface(pixels)
-    palm = find_palm(surface, near, shipped_finder())
+    palm = find_palm(surface, near, shipped_networks())
     cutout = cut_out(surface, palm) if palm else None
     if palm is None or cutout is None:
         return None

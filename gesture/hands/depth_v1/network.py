@@ -13,7 +13,7 @@ import numpy as np
 
 from gesture.hands.depth_v1.rings import SPOKES
 
-FINDER_FILE = Path(__file__).with_name("weights.npz")
+_WEIGHTS = Path(__file__).with_name("weights.npz")
 
 TURNS = 16
 HARMONICS = 14
@@ -63,10 +63,6 @@ class Network:
     def first_layer(self, inputs: np.ndarray) -> np.ndarray:
         return inputs @ self.weights[0]
 
-    def first_gradient(self, inputs: np.ndarray, slopes: np.ndarray) -> np.ndarray:
-        """The loss's gradient in the first weights, given its `slopes` in the first layer's output."""
-        return inputs.T @ slopes
-
 
 class TurningNetwork(Network):
     """Takes a `spectrum`, and answers with a row for each turn of each proposal, turn by turn.
@@ -78,27 +74,14 @@ class TurningNetwork(Network):
         mixed = inputs.reshape(HARMONICS, -1, inputs.shape[-1]) @ self.weights[0]
         return (SYNTHESIS @ mixed.reshape(SYNTHESIS.shape[1], -1)).reshape(-1, len(self.biases[0]))
 
-    def first_gradient(self, inputs: np.ndarray, slopes: np.ndarray) -> np.ndarray:
-        mixed = (SYNTHESIS.T @ slopes.reshape(TURNS, -1)).reshape(2, HARMONICS, -1, slopes.shape[1])
-        return inputs.reshape(HARMONICS, -1, inputs.shape[-1]).transpose(0, 2, 1) @ mixed
-
 
 @dataclass(frozen=True)
-class Finder:
+class Networks:
     ranker: Network
     scorer: TurningNetwork
 
-    def save(self, path: Path) -> None:
-        arrays = {
-            f"{name}_{part}_{layer}": array.astype(np.float16)
-            for name, network in vars(self).items()
-            for part, layers in vars(network).items()
-            for layer, array in enumerate(layers)
-        }
-        np.savez_compressed(path, allow_pickle=False, **arrays)
-
     @classmethod
-    def load(cls, path: Path) -> "Finder":
+    def load(cls, path: Path) -> "Networks":
         with np.load(path, allow_pickle=False) as file:
 
             def layers(prefix: str) -> list[np.ndarray]:
@@ -111,5 +94,5 @@ class Finder:
 
 
 @functools.cache
-def shipped_finder() -> Finder:
-    return Finder.load(FINDER_FILE)
+def shipped_networks() -> Networks:
+    return Networks.load(_WEIGHTS)

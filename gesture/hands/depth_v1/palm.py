@@ -17,7 +17,7 @@ from gesture.hands.depth_v1.network import (
     TURNS,
     UP,
     USUAL_SPREAD,
-    Finder,
+    Networks,
     TurningNetwork,
     spectrum,
 )
@@ -52,11 +52,11 @@ class Palm:
     millimetre: float  # estimated, in the frame's unit; negative where greater values are nearer
 
 
-def find_palm(surface: Surface, near: Near | None, finder: Finder) -> Palm | None:
+def find_palm(surface: Surface, near: Near | None, networks: Networks) -> Palm | None:
     """The likeliest palm, if any is likelier than not."""
-    palm = None if near == "bright" else search(surface, 1, finder, _HOPELESS)
+    palm = None if near == "bright" else search(surface, 1, networks, _HOPELESS)
     if near != "dark" and (palm is None or palm.score < _SURE_SCORE):
-        bright = search(surface, -1, finder, _HOPELESS)
+        bright = search(surface, -1, networks, _HOPELESS)
         to_beat = max(palm.score if palm else 0, 0) + _BRIGHT_HANDICAP * (near is None)
         if bright is not None and bright.score > to_beat:
             palm = bright
@@ -90,15 +90,15 @@ def look(surface: Surface, sign: int, places: np.ndarray, scorer: TurningNetwork
     return guesses
 
 
-def search(surface: Surface, sign: int, finder: Finder, least: float = -math.inf) -> Palm | None:
+def search(surface: Surface, sign: int, networks: Networks, least: float = -math.inf) -> Palm | None:
     """The likeliest palm for one polarity; None if no proposal scores `least` at the first look."""
-    proposals = propose(surface, sign, finder.ranker)
+    proposals = propose(surface, sign, networks.ranker)
     if len(proposals) == 0:
         return None
-    guesses = look(surface, sign, proposals, finder.scorer)
+    guesses = look(surface, sign, proposals, networks.scorer)
     if guesses[:, _SCORE].max() < least:
         return None
-    return close_in(surface, sign, guesses[np.argsort(-guesses[:, _SCORE])[:_FINALISTS], :3], finder.scorer)
+    return close_in(surface, sign, guesses[np.argsort(-guesses[:, _SCORE])[:_FINALISTS], :3], networks.scorer)
 
 
 @njit(cache=True, nogil=True)

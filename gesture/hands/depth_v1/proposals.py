@@ -41,7 +41,6 @@ _WAVES = _WAVES.astype(np.float32)  # cosine and sine of one turn, then of two
 _LEVEL, _SIZE, _STEPPED, _GAPS, _WILD, _ROUGH, _FIRST_RING = range(3, 10)
 _PER_RING = 7
 _COLUMNS = _FIRST_RING + _PER_RING * len(_AROUND)
-TRAITS = _COLUMNS - 3
 
 
 def propose(surface: Surface, sign: int, ranker: Network) -> np.ndarray:

@@ -60,7 +60,9 @@ def viewer(recognizer: Recognizer, *, teaching: bool = False) -> Tab:
             "video": tab.video and {"id": tab.video.file_id, "name": tab.video.name},
             "mirror": mirror,
             "compact": teaching,
-            "labels": sorted({label for head in recognizer.heads.values() for label in head.labels}),
+            "labels": sorted(
+                {label for classifier in recognizer.classifiers.values() for label in classifier.labels}
+            ),
         },
         on_rerun_change=lambda: None,
     )

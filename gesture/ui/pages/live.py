@@ -49,13 +49,13 @@ def page() -> None:
 
 
 def _knows_the_shipped_digits(recognizer: Recognizer) -> bool:
-    """A head that extends a shipped one keeps its projection. Any other "3" may be any shape."""
-    shipped = session.shipped_recognizer().heads
+    """A classifier that extends a shipped one keeps its projection. Any other "3" may be any shape."""
+    shipped = session.shipped_recognizer().classifiers
     return all(
-        (own := head.projection)
+        (own := classifier.projection)
         and (base := shipped[kind].projection)
         and np.array_equal(own.mean, base.mean)
-        for kind, head in recognizer.heads.items()
+        for kind, classifier in recognizer.classifiers.items()
     )
 
 

@@ -3,7 +3,7 @@
 import altair as alt
 import streamlit as st
 
-from gesture.training.report import HeadReport, head_reports
+from gesture.training.report import ClassifierReport, classifier_reports
 from gesture.ui import session
 from gesture.ui.components.matrix import show_matrix
 from gesture.ui.components.widgets import plain
@@ -15,7 +15,7 @@ def show_report() -> None:
     path = session.model_path()
     if path is None:
         return
-    reports = head_reports(session.recognizer().heads)
+    reports = classifier_reports(session.recognizer().classifiers)
     st.divider()
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader(f"How good is “{plain(path.stem)}”?", anchor=False)
@@ -31,7 +31,7 @@ def show_report() -> None:
         _show_figures(report, kind)
 
 
-def _show_figures(report: HeadReport, kind: str) -> None:
+def _show_figures(report: ClassifierReport, kind: str) -> None:
     with st.grid(3, min_column_width=320):
         if report.confusion:
             with st.card("Confusion matrix", caption="On held-out frames; rows are the truth"):
@@ -50,7 +50,7 @@ def _show_figures(report: HeadReport, kind: str) -> None:
                 st.altair_chart(learning_curve(report))
 
 
-def search_map(report: HeadReport) -> alt.LayerChart | alt.FacetChart:
+def search_map(report: ClassifierReport) -> alt.LayerChart | alt.FacetChart:
     cells = [
         {"C": C, "gamma": gamma, "accuracy": 100 * accuracy, "chosen": (C, gamma) == (report.C, report.gamma)}
         for C, row in zip(report.grid_C, report.grid_accuracy, strict=False)
@@ -72,7 +72,7 @@ def search_map(report: HeadReport) -> alt.LayerChart | alt.FacetChart:
     ).properties(height=_HEIGHT)
 
 
-def learning_curve(report: HeadReport) -> alt.Chart:
+def learning_curve(report: ClassifierReport) -> alt.Chart:
     curves = {"training frames": report.curve_training, "held-out frames": report.curve_held_out}
     points = [
         {"frames": frames, "accuracy": accuracy, "on": name}
