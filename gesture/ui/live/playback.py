@@ -4,7 +4,7 @@ import time
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import replace
-from itertools import count, cycle
+from itertools import chain, count, cycle, zip_longest
 from pathlib import Path
 
 from streamlit.runtime.uploaded_file_manager import UploadedFile
@@ -31,16 +31,14 @@ def sample_files() -> dict[str, list[Path]]:
 
 
 def replay_samples() -> Frames:
-    """The samples for ever, counting from 1 to 5, each held as a person would hold it."""
+    """Every sample, for ever, counting from 1 to 5, each held as a person would hold it."""
 
     def held() -> Iterator[Frame]:
         ticks = count()
-        rounds = list(zip(*sample_files().values(), strict=False))
-        # The first round opens on a 1 that the model misses, which would look like a fault of the page.
-        for one_of_each in cycle(rounds[1:] + rounds[:1]):
-            for path in one_of_each:
-                frame = read_frame(path)
-                yield from (replace(frame, time=next(ticks) / _SAMPLE_RATE) for _ in range(_FRAMES_A_SAMPLE))
+        in_turn = chain.from_iterable(zip_longest(*sample_files().values()))
+        for path in cycle(filter(None, in_turn)):
+            frame = read_frame(path)
+            yield from (replace(frame, time=next(ticks) / _SAMPLE_RATE) for _ in range(_FRAMES_A_SAMPLE))
 
     return _paced(held())
 
