@@ -24,18 +24,18 @@ STAGES = 5
 DISTORTED_SETS = ("senz3d", "kinect2")
 
 
-def write_errors(judged: list[Judged], path: Path) -> None:
+def write_errors(recognizer: Recognizer, judged: list[Judged], path: Path) -> None:
     path.unlink(missing_ok=True)
-    strips = [_strip(one) for one in judged if not one.right]
+    strips = [_strip(one, recognizer.patch_version(one.frame.kind)) for one in judged if not one.right]
     if strips:
         strips += [np.zeros_like(strips[0])] * (len(strips) % 2)
         path.parent.mkdir(parents=True, exist_ok=True)
         cv2.imwrite(str(path), np.vstack([np.hstack(strips[i : i + 2]) for i in range(0, len(strips), 2)]))
 
 
-def _strip(one: Judged) -> np.ndarray:
+def _strip(one: Judged, patch_version: int) -> np.ndarray:
     strip = np.zeros((TILE[1] + 18, TILE[0] * STAGES, 3), np.uint8)
-    for place, picture in enumerate(list(stage_pictures(one.frame).values())[-STAGES:]):
+    for place, picture in enumerate(list(stage_pictures(one.frame, patch_version).values())[-STAGES:]):
         strip[18:, place * TILE[0] : (place + 1) * TILE[0]] = ImageOps.pad(Image.fromarray(picture), TILE)
     likeliest = sorted(one.prediction.probabilities.items(), key=lambda item: -item[1])[:2]
     said = ", ".join(f"{label} {probability:.2f}" for label, probability in likeliest)
@@ -76,7 +76,7 @@ def print_distortions(recognizer: Recognizer, sets: dict[str, list[Judged]], she
     for distortion in DISTORTIONS:
         changed = [judge_distorted(recognizer, own, distortion) for own in digits.values()]
         print(f"| {distortion} |", " | ".join(f"{count_right(own) / len(own):.1%}" for own in changed), "|")
-        write_errors([one for own in changed for one in own], sheets / f"{distortion}.png")
+        write_errors(recognizer, [one for own in changed for one in own], sheets / f"{distortion}.png")
 
 
 def print_clips(recognizer: Recognizer, folder: Path, kind: str) -> None:
@@ -101,7 +101,7 @@ def main() -> None:
         print_sets(sets)
         print_confidence([one for judged in sets.values() for one in judged])
         for name, judged in sets.items():
-            write_errors(judged, arguments.sheets / f"{kind}-{name}.png")
+            write_errors(recognizer, judged, arguments.sheets / f"{kind}-{name}.png")
         if kind == "depth":
             print_distortions(recognizer, sets, arguments.sheets)
         print_clips(recognizer, arguments.data / "video", kind)

@@ -70,7 +70,7 @@ def main() -> None:
     tracked = both & np.r_[False, both[:-1]]
     print_row("Tracked frame", ours, theirs, tracked)
     stream = Stream(recognizer)
-    hands = [stream.step(frame).hand for frame in clip]
+    hands = [next(iter(stream.step(frame).hands), None) for frame in clip]
     read_anew = np.array([True, *(hand is not before for before, hand in pairwise(hands))])
     print_row("Tracked frame, only those that ran our network", ours, theirs, tracked & read_anew)
     print_row("Frame with no hand", ours, theirs, ~ours.found & ~theirs.found)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from gesture.hands import NEWEST_VERSIONS
 from gesture.hands.colour.relief import draw_patch
 from gesture.model.classifier import Classifier
 from gesture.model.prediction import OTHER
@@ -16,7 +17,7 @@ _SHARES = {"1": 0.12, "2": 0.12, "3": 0.21, "4": 0.11, "5": 0.11, OTHER: 0.33}
 def build(seed: int = 0, count: int = 30_000) -> Classifier:
     """A classifier fitted to `count` skeletons, with an eighth as many again to choose C and gamma."""
     rng = np.random.default_rng(seed)
-    return fit_classifier("colour", *_patches(count, rng), *_patches(count // 8, rng))
+    return fit_classifier(NEWEST_VERSIONS["colour"], *_patches(count, rng), *_patches(count // 8, rng))
 
 
 def _patches(count: int, rng: np.random.Generator) -> tuple[np.ndarray, list[str]]:

@@ -19,6 +19,7 @@ from gesture.render.stance import View
 from rebuild.fitting import fit_classifier
 from rebuild.frames import generate, stored_frame
 
+_PATCH_VERSION = 1
 _LABELS = (*DIGITS, OTHER)
 _SHARES = np.array([0.125, 0.105, 0.18, 0.14, 0.23, 0.22])
 # Steep views vary the most, and the more so the more fingers are up, so they get extra frames.
@@ -31,7 +32,9 @@ _PALMS = (9, 26)  # pixels
 def build_depth_classifier(networks: Networks, seed: int, frames: int) -> Classifier:
     patches, labels = rendered_patches(networks, frames, [seed, 3])
     with_mirrored = np.vstack([patches, patches[:, :, ::-1]]), np.tile(labels, 2)
-    return fit_classifier("depth", *with_mirrored, *rendered_patches(networks, frames // 15, [seed, 4]))
+    return fit_classifier(
+        _PATCH_VERSION, *with_mirrored, *rendered_patches(networks, frames // 15, [seed, 4])
+    )
 
 
 def rendered_patches(networks: Networks, frames: int, seed: list[int]) -> tuple[np.ndarray, np.ndarray]:

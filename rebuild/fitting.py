@@ -4,10 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gesture.hands import PATCH_VERSIONS
 from gesture.model.classifier import Classifier, Projection
 from gesture.model.hog import hog_features
-from gesture.sources.frame import Kind
 from rebuild.compaction import compacted
 from svm import SVC
 from svm.model_selection import Split, grid_search
@@ -24,7 +22,7 @@ _CHUNK = 5_000
 
 
 def fit_classifier(
-    kind: Kind,
+    patch_version: int,
     patches: np.ndarray,
     labels: Sequence[str] | np.ndarray,
     validation_patches: np.ndarray,
@@ -58,7 +56,7 @@ def fit_classifier(
         "C": search.best_C,
         "gamma": search.best_gamma,
     }
-    return Classifier(svm, PATCH_VERSIONS[kind], validation, projection)
+    return Classifier(svm, patch_version, validation, projection)
 
 
 def _features(patches: np.ndarray, projection: Projection) -> np.ndarray:

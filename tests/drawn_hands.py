@@ -14,7 +14,7 @@ from gesture.training.samples import Sample
 
 
 def as_hand(patch, angle=0.0, flipped=False):
-    return Hand(patch, (0, 0, 1, 1), np.zeros((3, 2)), angle, flipped=flipped)
+    return Hand(patch, (0, 0, 1, 1), np.zeros((3, 2)), angle, (0.5, 0.5), flipped=flipped)
 
 
 def drawn(form, label=None, count=12, *, seed=0, degrees=0, flipped=False, person=0, take=""):

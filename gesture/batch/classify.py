@@ -1,4 +1,4 @@
-"""Classifies many files: one row a frame, in order, with memory that stays flat."""
+"""Classifies many files: a row for each hand or empty frame, in order, with memory that stays flat."""
 
 import os
 from collections.abc import Generator, Iterable, Iterator
@@ -9,15 +9,16 @@ from pathlib import Path
 
 import cv2
 
+from gesture.batch.records import NOT_WRITTEN
 from gesture.errors import GestureError
-from gesture.hands.hand import Hand
+from gesture.hands.hand import Hands
+from gesture.model.model import Model
 from gesture.model.prediction import DEFAULT_MIN_CONFIDENCE, Prediction
-from gesture.recognizer import Recognizer
 from gesture.sources import read_frame, read_frames
 from gesture.sources.arrays import AS_FOUND
 from gesture.sources.files import is_recording
+from gesture.sources.folders import ANNOTATED
 from gesture.sources.frame import Frame, Kind, ReadOptions
-from gesture.sources.suffixes import ANNOTATED
 
 _STILLS_PER_TASK = 8
 _FRAMES_PER_JOB = 200  # fewer don't repay starting a process
@@ -28,7 +29,7 @@ _Item = Path | Frame | Prediction  # a still, a recording's frame, or the error 
 
 
 def classify_files(
-    recognizer: Recognizer,
+    model: Model,
     files: Iterable[Path],
     options: ReadOptions = AS_FOUND,
     min_confidence: float = DEFAULT_MIN_CONFIDENCE,
@@ -36,12 +37,12 @@ def classify_files(
     annotate: Path | None = None,
 ) -> Generator[Prediction, None, None]:
     """At least one prediction for each file. What fails becomes an `error` row, and the run goes on."""
-    with closing(examine_files(recognizer, files, options, min_confidence, jobs, annotate)) as rows:
+    with closing(examine_files(model, files, options, min_confidence, jobs, annotate)) as rows:
         yield from (prediction for prediction, _ in rows)
 
 
 def examine_files(
-    recognizer: Recognizer,
+    model: Model,
     files: Iterable[Path],
     options: ReadOptions = AS_FOUND,
     min_confidence: float = DEFAULT_MIN_CONFIDENCE,
@@ -50,13 +51,11 @@ def examine_files(
 ) -> Generator[Row, None, None]:
     """`classify_files`, with each frame's kind. With `jobs` None, the amount of work decides."""
     files = list(files)
-    examiner = _Examiner(
-        recognizer, options, min_confidence, annotate, _common_folder(files if annotate else [])
-    )
+    examiner = _Examiner(model, options, min_confidence, annotate, _common_folder(files if annotate else []))
     jobs = jobs or _default_jobs(files)
     with closing(_tasks(files, options)) as tasks:
         if jobs == 1:
-            yield from (examiner.row(item) for task in tasks for item in task)
+            yield from (row for task in tasks for item in task for row in examiner.rows([item]))
             return
         from gesture.batch.workers import ordered_map
 
@@ -110,33 +109,33 @@ def _absolute(path: str | Path) -> Path:
 class _Examiner:
     """All that a job needs. It is sent to each worker once."""
 
-    recognizer: Recognizer
+    model: Model
     options: ReadOptions
     min_confidence: float
     annotate: Path | None
     inputs_folder: Path | None
 
     def rows(self, items: list[_Item]) -> list[Row]:
-        return [self.row(item) for item in items]
+        return [row for item in items for row in self._rows_of(item)]
 
-    def row(self, item: _Item) -> Row:
+    def _rows_of(self, item: _Item) -> list[Row]:
         if isinstance(item, Prediction):
-            return item, None
+            return [(item, None)]
         frame = None
         try:
             frame = item if isinstance(item, Frame) else read_frame(item, self.options)
-            prediction, hand = self.recognizer.examine(frame, self.min_confidence)
-            if self.annotate is not None and prediction.status != "error":
-                prediction = self._with_picture(self.annotate, frame, hand, prediction)
+            predictions, hands = self.model.examine(frame, self.min_confidence)
+            if self.annotate is not None and predictions[0].status != "error":
+                predictions = self._with_picture(self.annotate, frame, hands, predictions)
         except Exception as error:  # one odd frame must not end a run of thousands
             if frame is None:
-                return _error_row(str(item), None, error), None
-            prediction = _error_row(frame.path, frame.index, error)
-        return prediction, frame.kind
+                return [(_error_row(str(item), None, error), None)]
+            predictions = [_error_row(frame.path, frame.index, error)]
+        return [(prediction, frame.kind) for prediction in predictions]
 
     def _with_picture(
-        self, folder: Path, frame: Frame, hand: Hand | None, prediction: Prediction
-    ) -> Prediction:
+        self, folder: Path, frame: Frame, hands: Hands, predictions: list[Prediction]
+    ) -> list[Prediction]:
         """Write the annotated frame, in folders like those of the inputs. A failure goes into the message."""
         from gesture.drawing.pictures import annotate
 
@@ -147,7 +146,8 @@ class _Examiner:
         target = folder / place.with_name(f"{place.name}{number}{ANNOTATED}{suffix}")
         try:
             target.parent.mkdir(parents=True, exist_ok=True)
-            target.write_bytes(cv2.imencode(suffix, annotate(frame, hand, prediction))[1].tobytes())
+            target.write_bytes(cv2.imencode(suffix, annotate(frame, hands, predictions))[1].tobytes())
         except OSError as error:
-            return replace(prediction, message=f"can't write {target}: {error.strerror}")
-        return prediction
+            message = f"{NOT_WRITTEN} {target}: {error.strerror}"
+            return [replace(prediction, message=message) for prediction in predictions]
+        return predictions

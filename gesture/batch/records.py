@@ -12,7 +12,13 @@ from gesture.model.prediction import Prediction
 
 Format = Literal["table", "csv", "jsonl"]
 
+NOT_WRITTEN = "can't write"  # begins the message of a record whose annotated picture failed
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+
+
+def has_failed(prediction: Prediction) -> bool:
+    """A finder's advice on why it sees no hand is a message too, but no failure."""
+    return prediction.status == "error" or (prediction.message or "").startswith(NOT_WRITTEN)
 
 
 def lines(predictions: Iterable[Prediction], form: Format, labels: Sequence[str]) -> Iterator[str]:

@@ -7,7 +7,6 @@ from typing import Annotated
 
 import typer
 
-from gesture.bundled import bundled
 from gesture.cli.options import ModelOption
 from gesture.errors import InputError
 
@@ -31,22 +30,12 @@ def app(
     if workspace and workspace.exists() and not workspace.is_dir():
         raise InputError(f"the workspace must be a folder, and {workspace} is a file")
 
-    import click
-    from streamlit.web.cli import main as streamlit
-
     from gesture.recognizer import Recognizer
-    from gesture.ui.session import launch
+    from gesture.ui.launcher import serve
 
     if model:
         Recognizer.load(model)  # a bad model is reported here, not in the browser
-    launch.model, launch.workspace = model and model.resolve(), workspace
-    arguments = ["run", str(bundled("app.py")), *([] if port is None else [f"--server.port={port}"])]
-    try:
-        streamlit(arguments, standalone_mode=False)
-    except click.Abort:
-        pass  # Ctrl-C is the normal way to stop
-    except click.ClickException as error:
-        raise InputError(error.format_message()) from error
+    serve(model, workspace, port)
 
 
 def _check_free(port: int) -> None:

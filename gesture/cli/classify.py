@@ -12,7 +12,7 @@ from typing import Annotated, TextIO
 
 import typer
 
-from gesture.batch.records import Format, lines, printable, summary
+from gesture.batch.records import Format, has_failed, lines, printable, summary
 from gesture.cli.options import (
     SOME_FAILED,
     KindOption,
@@ -137,7 +137,7 @@ class _Progress:
     def following(self, rows: Iterable[Prediction], tell_failures: bool) -> Iterator[Prediction]:
         for row in rows:
             self.statuses[row.status] += 1
-            failure = printable(f"{row.path}: {row.message}") if row.message else ""
+            failure = printable(f"{row.path}: {row.message}") if has_failed(row) else ""
             if failure and failure != self.last_failure:  # once for all frames of a recording
                 self.last_failure = failure
                 if tell_failures:

@@ -31,7 +31,7 @@ def train(
 
     from gesture.model.file import check_destination
     from gesture.recognizer import Recognizer
-    from gesture.training.report import Progress, Skipped
+    from gesture.training.report import Progress, Skipped, report_text
     from gesture.training.teach import teach
 
     if model is not None and not extend:
@@ -47,12 +47,12 @@ def train(
                 bar.desc, bar.total, bar.n = progress.stage, progress.total, progress.done
                 bar.refresh()
 
-            recognizer = teach(dirs, base, options, show, skipped.append)
+            taught = teach(dirs, base, options, show, skipped.append)
     finally:
         for file in skipped:
             say(f"skipped {file.path}: {file.reason}")
-    recognizer.save(output)
-    print(recognizer.report)
+    taught.save(output)
+    print(report_text(taught.classifiers))
     say(f"saved {output}")
     if any(file.failed for file in skipped):
         raise typer.Exit(SOME_FAILED)

@@ -1,14 +1,17 @@
 """Frames, hands and stages as BGR pictures, for pages, reports and annotated files."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
-from gesture.hands import find_hand
-from gesture.hands.depth_v1.picture import depth_picture
+from gesture.drawing.colour_map import coloured_depth
+from gesture.hands import finder
+from gesture.hands.depth_v1.surface import read_surface
 from gesture.hands.hand import Hand
 from gesture.model.hog import hog_picture
 from gesture.model.prediction import Prediction
-from gesture.sources.frame import Frame
+from gesture.sources.frame import Frame, Near
 
 _NAMED = (120, 220, 60)
 _UNNAMED = (40, 180, 250)
@@ -20,22 +23,25 @@ def frame_picture(frame: Frame) -> np.ndarray:
     return frame.pixels if frame.kind == "colour" else depth_picture(frame.pixels, frame.near)
 
 
+def depth_picture(pixels: np.ndarray, near: Near | None = None) -> np.ndarray:
+    """Low values are bright, unless near is."""
+    surface = read_surface(pixels)
+    return coloured_depth(surface.depth, surface.survey, near == "bright")
+
+
 def patch_picture(patch: np.ndarray) -> np.ndarray:
     grey = cv2.resize((patch * 255).astype(np.uint8), None, fx=_PATCH_ZOOM, fy=_PATCH_ZOOM, interpolation=0)
     return cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR)
 
 
-def annotate(frame: Frame, hand: Hand | None, prediction: Prediction) -> np.ndarray:
-    """The frame with its hand outlined and labelled."""
+def annotate(frame: Frame, hands: Sequence[Hand], predictions: Sequence[Prediction]) -> np.ndarray:
+    """The frame with its hands outlined and labelled."""
     picture = frame_picture(frame).copy()
-    colour = _NAMED if prediction.status == "ok" else _UNNAMED
     size = max(12, max(picture.shape) // 24)
-    if hand is not None:
+    for hand, prediction in zip(hands, predictions, strict=False):
         outline = np.rint(hand.outline).astype(np.int32)
-        cv2.polylines(picture, [outline], True, colour, max(1, size // 10), cv2.LINE_AA)
-    caption = prediction.status.replace("_", " ")
-    if prediction.label is not None:
-        caption = f"{prediction.label}  {prediction.confidence:.0%}"
+        cv2.polylines(picture, [outline], True, _colour([prediction]), max(1, size // 10), cv2.LINE_AA)
+    caption, colour = ",  ".join(map(_caption, predictions)), _colour(predictions)
     font = cv2.FontFace("sans")
     origin = (size // 3, size + size // 6)
     _, _, width, _ = cv2.getTextSize(picture.shape[1::-1], caption, origin, font, size)
@@ -44,11 +50,21 @@ def annotate(frame: Frame, hand: Hand | None, prediction: Prediction) -> np.ndar
     return picture
 
 
-def stage_pictures(frame: Frame) -> dict[str, np.ndarray]:
+def _colour(predictions: Sequence[Prediction]) -> tuple[int, int, int]:
+    return _NAMED if all(prediction.status == "ok" for prediction in predictions) else _UNNAMED
+
+
+def _caption(prediction: Prediction) -> str:
+    if prediction.label is None:
+        return prediction.status.replace("_", " ")
+    return f"{prediction.label}  {prediction.confidence:.0%}"
+
+
+def stage_pictures(frame: Frame, patch_version: int) -> dict[str, np.ndarray]:
     """Each stage's picture by its title, in order. With no hand, there is only the frame."""
     pictures = {frame.kind.capitalize(): frame_picture(frame)}
-    hand = find_hand(frame, explain=True)
-    if hand is not None:
+    if hands := finder(frame.kind, patch_version)(frame, explain=True):
+        hand = hands[0]
         pictures |= hand.stages
         pictures["Patch"] = patch_picture(hand.patch)
         pictures["HOG"] = cv2.cvtColor(hog_picture(hand.patch), cv2.COLOR_GRAY2BGR)

@@ -6,14 +6,14 @@ from pathlib import Path
 from gesture.bundled import bundled
 from gesture.evaluation.entries import examine_entries, labelled_entries
 from gesture.evaluation.result import Evaluation, summarise
-from gesture.recognizer import Recognizer
+from gesture.model.model import Model
 from gesture.sources.frame import ReadOptions
 
 SAMPLES_TITLE = "The bundled samples"
 
 
 def evaluate(
-    recognizer: Recognizer,
+    model: Model,
     dirs: Sequence[Path] = (),
     options: ReadOptions | None = None,
     on_progress: Callable[[int, int], object] = lambda done, total: None,
@@ -24,9 +24,9 @@ def evaluate(
     entries = labelled_entries(dirs or [samples])
     places = {str(entry.path): place for place, entry in enumerate(entries, 1)}
     answers = []
-    for answer in examine_entries(recognizer, entries, options):
+    for answer in examine_entries(model, entries, options):
         answers.append(answer)
         on_progress(places[str(answer.prediction.path)], len(entries))
     rendered = all(folder.resolve() == samples for folder in dirs)
     source = SAMPLES_TITLE if rendered else ", ".join(folder.resolve().name for folder in dirs)
-    return summarise(recognizer, answers, source, options, rendered)
+    return summarise(model, answers, source, options, rendered)

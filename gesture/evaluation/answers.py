@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from gesture.model.prediction import OTHER, Prediction, Status
+from gesture.model.prediction import Prediction, Status, accepted_label
 from gesture.sources.frame import Kind
 
 Tone = Literal["right", "wrong", "declined"]
@@ -42,9 +42,7 @@ class Answer:
     @property
     def guess(self) -> str | None:
         """The gesture that the model would answer with no confidence threshold, if any."""
-        probabilities = self.prediction.probabilities
-        best = max(probabilities, key=probabilities.__getitem__, default=OTHER)
-        return None if best == OTHER else best
+        return accepted_label(self.prediction.probabilities, min_confidence=0)
 
     @property
     def confidence(self) -> float:

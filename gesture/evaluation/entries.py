@@ -1,4 +1,4 @@
-"""The files of a run, and their way through the recognizer."""
+"""The files of a run, and their way through the model."""
 
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
@@ -8,7 +8,7 @@ from pathlib import Path
 
 from gesture.batch.classify import examine_files
 from gesture.evaluation.answers import Answer
-from gesture.recognizer import Recognizer
+from gesture.model.model import Model
 from gesture.sources import labelled_files
 from gesture.sources.frame import ReadOptions
 
@@ -36,11 +36,11 @@ def labelled_entries(dirs: Sequence[Path]) -> list[Entry]:
 
 
 def examine_entries(
-    recognizer: Recognizer, entries: Iterable[Entry], options: ReadOptions
+    model: Model, entries: Iterable[Entry], options: ReadOptions
 ) -> Generator[Answer, None, None]:
     """An answer for each frame, in order."""
     by_path = {str(entry.path): entry for entry in entries}
-    with closing(examine_files(recognizer, [entry.path for entry in by_path.values()], options)) as examined:
+    with closing(examine_files(model, [entry.path for entry in by_path.values()], options)) as examined:
         for prediction, kind in examined:
             entry = by_path[str(prediction.path)]
             yield Answer(entry.name, kind, prediction, entry.truth)

@@ -13,7 +13,6 @@ from gesture.evaluation.matrix import Cell
 from gesture.evaluation.result import Evaluation
 from gesture.evaluation.review import frames_of, stages
 from gesture.evaluation.scores import Scores
-from gesture.sources.frame import ReadOptions
 
 MOST_PICTURED = 60  # of each kind of frame, which keeps a report near 5 MB; the other mistakes are listed
 
@@ -32,7 +31,7 @@ def html_report(evaluation: Evaluation, model: str | None) -> str:
             "title": title,
             "scores": scores,
             "charts": [(figure.title, figure.explanation, _svg(figure)) for figure in figures(scores)],
-            "groups": _groups(scores, evaluation.options),
+            "groups": _groups(scores, evaluation),
         }
         for title, scores in evaluation.sections.items()
     ]
@@ -58,13 +57,16 @@ def _svg(figure: Figure) -> str:
     return vl_convert.vegalite_to_svg(chart.to_dict(), allowed_base_urls=[])
 
 
-def _groups(scores: Scores, options: ReadOptions) -> list[_Group]:
+def _groups(scores: Scores, evaluation: Evaluation) -> list[_Group]:
     """The mistakes by cell. Cells take turns at the pictures, so that one big confusion can't use them up."""
     cells = [cell for row in scores.matrix.rows for cell in row.cells if cell.count and cell.tone != "right"]
     cells.sort(key=lambda cell: -cell.count)
     in_turn = chain.from_iterable(zip_longest(*(cell.answers for cell in cells)))
     chosen = islice((answer for answer in in_turn if answer and answer.kind), MOST_PICTURED)
-    pictures = {answer: stages(frame) for answer, frame in frames_of(chosen, options)}
+    pictures = {
+        answer: stages(frame, evaluation.patch_versions[frame.kind])
+        for answer, frame in frames_of(chosen, evaluation.options)
+    }
     return [
         _Group(
             cell,

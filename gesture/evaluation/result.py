@@ -8,8 +8,8 @@ from typing import Any
 from gesture.evaluation.answers import Answer
 from gesture.evaluation.phrases import count, listing
 from gesture.evaluation.scores import Scores
+from gesture.model.model import Model
 from gesture.model.prediction import NONE, OTHER
-from gesture.recognizer import Recognizer
 from gesture.sources.frame import Kind, ReadOptions
 
 
@@ -20,6 +20,7 @@ class Evaluation:
     options: ReadOptions
     overall: Scores
     kinds: dict[Kind, Scores]  # a file that could not be read has no kind, and counts in `overall` only
+    patch_versions: dict[Kind, int]  # so that frames are pictured as the model saw them
 
     @property
     def sections(self) -> dict[str, Scores]:
@@ -94,7 +95,7 @@ class Evaluation:
 
 
 def summarise(
-    recognizer: Recognizer,
+    model: Model,
     answers: Iterable[Answer],
     source: str,
     options: ReadOptions,
@@ -104,10 +105,10 @@ def summarise(
     answers = list(answers)
     kinds = sorted({answer.kind for answer in answers if answer.kind}, reverse=True)
     known = {
-        kind: recognizer.classifiers[kind].gestures if kind in recognizer.classifiers else recognizer.labels
+        kind: model.classifiers[kind].gestures if kind in model.classifiers else model.labels
         for kind in kinds
     }
-    gestures = sorted({label for labels in known.values() for label in labels}) or recognizer.labels
+    gestures = sorted({label for labels in known.values() for label in labels}) or model.labels
     answers = [
         replace(answer, scored=answer.truth in (known[answer.kind] if answer.kind else gestures))
         for answer in answers
@@ -116,4 +117,5 @@ def summarise(
     apart = {
         kind: Scores(known[kind], [answer for answer in answers if answer.kind == kind]) for kind in kinds
     }
-    return Evaluation(source, rendered, options, overall, apart)
+    versions = {kind: model.patch_version(kind) for kind in kinds}
+    return Evaluation(source, rendered, options, overall, apart, versions)

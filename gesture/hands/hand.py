@@ -1,5 +1,6 @@
-"""What both routes hand to the classifier."""
+"""What every finder gives to the classifier."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -11,11 +12,22 @@ PATCH_SIZE = 64
 class Hand:
     """A hand that was found in a frame."""
 
-    patch: (
-        np.ndarray
-    )  # float32, PATCH_SIZE square, fingers up; 0 is background, nearer is brighter, at most 1
+    patch: np.ndarray  # float32, PATCH_SIZE square, fingers up; from 0, the background, to 1, the nearest
     box: tuple[int, int, int, int]  # x, y, width, height in the frame's pixels
     outline: np.ndarray  # (n, 2) x and y of a polygon around the hand, in the frame's pixels
     angle: float  # from wrist to knuckles, in radians clockwise from up
+    centre: tuple[float, float]  # x and y of the palm's centre, in the frame's pixels
     stages: dict[str, np.ndarray] = field(default_factory=dict)  # BGR pictures by title, when asked for
     flipped: bool = False  # the patch is a mirror image of what the frame shows
+    track: object = None  # for the finder alone, which gets it back with the next frame of a stream
+
+
+class Hands(list[Hand]):
+    """The hands of one frame, likeliest first."""
+
+    def __init__(
+        self, hands: Iterable[Hand] = (), *, message: str | None = None, track: object = None
+    ) -> None:
+        super().__init__(hands)
+        self.message = message  # tells the user why there is no hand, such as "too dark"
+        self.track = track  # like `Hand.track`, for what a finder must remember with no hand too

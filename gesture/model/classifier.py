@@ -76,8 +76,9 @@ class Classifier:
     def gestures(self) -> list[str]:
         return [label for label in self.labels if label != OTHER]
 
-    def probabilities(self, hand: Hand) -> dict[str, float]:
-        return dict(zip(self.labels, self.probability_rows([hand])[0].tolist(), strict=True))
+    def probabilities(self, hands: Sequence[Hand]) -> list[dict[str, float]]:
+        labels = self.labels
+        return [dict(zip(labels, row, strict=True)) for row in self.probability_rows(hands).tolist()]
 
     def probability_rows(self, hands: Sequence[Hand]) -> np.ndarray:
         """Shaped (hands, labels)."""

@@ -13,7 +13,7 @@ import numpy as np
 
 from gesture.bundled import bundled
 from gesture.errors import ModelError
-from gesture.hands import PATCH_VERSIONS
+from gesture.hands import FINDERS
 from gesture.model.classifier import DIRECTION_COLUMNS, Classifier, Projection
 from gesture.model.novelty import OUTLINE_LENGTH, NoveltyDetector
 from gesture.sources.frame import Kind
@@ -83,7 +83,8 @@ def load_model(path: Path) -> dict[Kind, Classifier]:
         classifiers = {}
         for kind in KINDS:
             if own := _under(f"{kind}.", arrays):
-                _refuse_newer(path, f"{kind} patch", int(own["patch_version"].item()), PATCH_VERSIONS[kind])
+                newest = max(version for its_kind, version in FINDERS if its_kind == kind)
+                _refuse_newer(path, f"{kind} patch", int(own["patch_version"].item()), newest)
                 classifiers[kind] = _from_arrays(own)
         if not classifiers:
             raise ValueError("it has no classifier")

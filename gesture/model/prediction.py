@@ -1,5 +1,6 @@
-"""The answer for one frame."""
+"""The answer for one hand, or for a frame without any."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -22,3 +23,11 @@ class Prediction:
     probabilities: dict[str, float] = field(default_factory=dict)
     box: tuple[int, int, int, int] | None = None  # x, y, width, height
     message: str | None = None
+
+
+def accepted_label(
+    probabilities: Mapping[str, float], min_confidence: float = DEFAULT_MIN_CONFIDENCE
+) -> str | None:
+    """The most probable class, if it is a gesture and probable enough."""
+    best = max(probabilities, key=probabilities.__getitem__, default=OTHER)
+    return best if best != OTHER and probabilities[best] >= min_confidence else None

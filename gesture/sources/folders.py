@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gesture.errors import InputError
-from gesture.sources import suffixes
-from gesture.sources.text import holds_frame
+from gesture.sources.formats import Recording, format_of
 
+ANNOTATED = ".annotated"  # stands before the suffix of the pictures that we write, so that none is read back
 _LITTER = frozenset({"__macosx", "@eadir", "$recycle.bin", "thumbs.db", "desktop.ini"})
-_SIDECARS = ("_metadata.csv", f"{suffixes.ANNOTATED}.png", f"{suffixes.ANNOTATED}.jpg")
+_SIDECARS = ("_metadata.csv", f"{ANNOTATED}.png", f"{ANNOTATED}.jpg")
 
 
 @dataclass(frozen=True)
@@ -92,12 +92,8 @@ def _leads_somewhere_new(folder: Path, root: Path, followed: set[Path]) -> bool:
 
 
 def _is_frame(path: Path) -> bool:
-    suffix = path.suffix.lower()
-    if suffix in suffixes.FRAMES:
-        return True
+    form = format_of(path)
     try:
-        if suffix in suffixes.TABLES | suffixes.OPENCV_STORAGE:
-            return path.is_file() and holds_frame(path)
-        return path.is_dir()
+        return isinstance(form, Recording) or form.is_frame(path) or path.is_dir()
     except OSError:
         return True

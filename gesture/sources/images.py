@@ -12,7 +12,7 @@ from PIL import Image, UnidentifiedImageError
 from gesture.errors import InputError
 from gesture.sources.limits import MAX_PIXELS, check_size
 from gesture.sources.quiet import quiet_opencv
-from gesture.sources.suffixes import UNSUPPORTED
+from gesture.sources.unsupported import UNSUPPORTED
 
 _FORMATS = ("PNG", "JPEG", "BMP", "PPM", "GIF", "WEBP", "AVIF", "JPEG2000")
 _TIFF_STARTS = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")

@@ -1,7 +1,7 @@
 """Opens what `gesture watch` names: a video, a recording, a camera's number or "realsense"."""
 
 import threading
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -15,15 +15,34 @@ _owned: set[str] = set()
 _owned_lock = threading.Lock()
 
 
+def _realsense(name: str, options: ReadOptions) -> Iterator[Frame]:
+    with _owning("The RealSense camera"):
+        yield from realsense.camera_frames(options)
+
+
+def _webcam(name: str, options: ReadOptions) -> Iterator[Frame]:
+    with _owning(f"Camera {int(name)}"):
+        yield from video.camera_frames(int(name), options)
+
+
+_NUMBERED = "://"  # stands for the scheme of a camera that is named by its number; no name has it
+
+# The table of cameras: a scheme, as in "scheme://address" or alone, and what opens the source's whole name.
+CAMERAS: dict[str, Callable[[str, ReadOptions], Iterator[Frame]]] = {
+    _NUMBERED: _webcam,
+    "realsense": _realsense,
+}
+
+
+def _scheme(name: str) -> str:
+    return _NUMBERED if name.isdecimal() and len(name) <= 2 else name.partition("://")[0].lower()
+
+
 def open_stream(source: str | Path, options: ReadOptions = AS_FOUND) -> Generator[Frame, None, None]:
     """Timed frames. The device opens at the first `next`, and closing the generator frees it."""
     name = str(source)
-    if name.lower() == "realsense":
-        with _owning("The RealSense camera"):
-            yield from realsense.camera_frames(options)
-    elif name.isdecimal() and len(name) <= 2:
-        with _owning(f"Camera {int(name)}"):
-            yield from video.camera_frames(int(name), options)
+    if open_camera := CAMERAS.get(_scheme(name)):
+        yield from open_camera(name, options)
     elif is_recording(Path(name)):
         try:
             yield from read_frames(name, options)

@@ -9,7 +9,6 @@ import numpy as np
 
 from gesture.errors import InputError
 from gesture.sources.limits import MIN_SIDE
-from gesture.sources.suffixes import OPENCV_STORAGE
 
 _GLANCE = 1 << 18  # characters: enough for the first rows of any frame
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|[-+]?(nan|inf|infinity)", re.IGNORECASE | re.ASCII)
@@ -17,13 +16,21 @@ _NO_DATA = re.compile(r"\s*($|%|#(?![A-Z/0]+[!?,;\t]))")  # blank or a comment; 
 _STORED_SIZE = re.compile(r"rows\W+(\d{1,9})\W+(?:rows\W+)?cols\W+(\d{1,9})")
 
 
-def holds_frame(path: Path) -> bool:
-    """Whether a text file is meant as a frame, rather than as notes, labels or calibration."""
-    start = _text(path, _GLANCE).replace("\0", "")  # a frame in UTF-16 is still a frame, and gets its row
-    if path.suffix.lower() in OPENCV_STORAGE:
-        return any(min(map(int, size)) >= MIN_SIDE for size in _STORED_SIZE.findall(start))
-    rows = [line for line in start.splitlines()[:20] if _is_row(line)]
+def holds_table(path: Path) -> bool:
+    """Whether a text file is meant as a frame, rather than as notes or labels."""
+    rows = [line for line in _glance(path).splitlines()[:20] if _is_row(line)]
     return len(rows) > 1 or (len(rows) == 1 and len(rows[0]) > 4096)
+
+
+def holds_storage(path: Path) -> bool:
+    """Whether an XML or YAML file is meant as a frame, rather than as calibration."""
+    return any(min(map(int, size)) >= MIN_SIDE for size in _STORED_SIZE.findall(_glance(path)))
+
+
+def _glance(path: Path) -> str:
+    if not path.is_file():  # reading a pipe would wait for ever
+        return ""
+    return _text(path, _GLANCE).replace("\0", "")  # a frame in UTF-16 is still a frame, and gets its row
 
 
 def read_table(path: Path, size: tuple[int, int] | None) -> np.ndarray:

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from gesture.model.prediction import DEFAULT_MIN_CONFIDENCE, OTHER, Prediction
+from gesture.model.prediction import Prediction, accepted_label
 
 SMOOTHING = 0.12  # seconds in which an old frame's weight falls to 1/e
 HOLD = 0.4  # seconds that a gesture has to lead; shapes on the way to another last up to about this long
@@ -55,8 +55,7 @@ class Hold:
         }
 
     def _follow_leader(self, elapsed: float) -> None:
-        best = max(self.probabilities, key=self.probabilities.__getitem__, default=OTHER)
-        leader = best if best != OTHER and self.probabilities[best] >= DEFAULT_MIN_CONFIDENCE else None
+        leader = accepted_label(self.probabilities)
         self._led_for += elapsed
         if leader != self.leader:
             self.leader, self._led_for, self._place = leader, 0.0, None

@@ -5,23 +5,17 @@ import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from time import monotonic
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from gesture.errors import GestureError, InputError, ModelError
-from gesture.hands import find_hand
-from gesture.hands.hand import Hand
+from gesture.hands.hand import Hands
+from gesture.model.model import Model, failure
 from gesture.model.prediction import Prediction
 from gesture.sources.arrays import AS_FOUND, stream_frames
-from gesture.sources.frame import Frame, ReadOptions
+from gesture.sources.frame import Frame, Kind, ReadOptions
 from gesture.sources.kinds import is_blank
-from gesture.streaming.hold import HeldGesture as HeldGesture
-from gesture.streaming.hold import Hold
-
-if TYPE_CHECKING:
-    from gesture.hands.colour.tracker import Tracker
-    from gesture.recognizer import Recognizer
+from gesture.streaming.hold import HeldGesture, Hold
 
 _USUAL_FPS = 30.0
 _FASTEST_CAMERA = 100  # frames/s
@@ -32,39 +26,53 @@ _FRAMES_TO_JUDGE_PACE = 50
 class Step:
     """What one more frame brought."""
 
-    prediction: Prediction  # of this frame alone
-    hand: Hand | None  # found even if the model has no classifier for this kind of frame
+    predictions: list[
+        Prediction
+    ]  # of this frame alone: one for each hand, or one that says why there is none
+    hands: Hands  # found even if the model has no classifier for this kind of frame
     probabilities: dict[str, float]  # smoothed over time; they fade to 0 while there is no hand
     label: str | None  # the gesture that they favour: steadier than the prediction's
     event: HeldGesture | None
 
+    @property
+    def prediction(self) -> Prediction:
+        """That of the likeliest hand."""
+        return self.predictions[0]
+
 
 class Stream:
-    """The state of one connection. `recognizer` may be replaced between frames."""
+    """The state of one connection. `model` may be replaced between frames."""
 
-    def __init__(self, recognizer: "Recognizer") -> None:
-        self.recognizer = recognizer
+    def __init__(self, model: Model) -> None:
+        self.model = model
         self._hold = Hold()
-        self._tracker: Tracker | None = None
-        self._named: tuple[Recognizer, Hand | None, Prediction] | None = None  # for a hand that holds still
+        self._hands = Hands()
+        self._found_by: tuple[Kind, int] | None = None
+        self._named: tuple[Model, Hands, list[Prediction]] | None = None  # for hands that hold still
         self._began: float | None = None
 
     def step(self, frame: Frame) -> Step:
         """A frame without a time is timed by the clock. A failure is a prediction with the status "error"."""
         now = self._time_of(frame)
         try:
-            hand = self._find(frame, now)
-            prediction = self._name(frame, hand)
+            hands = self._find(replace(frame, time=now))
+            predictions = self._name(frame, hands)
         except GestureError as error:
-            hand = None
-            prediction = Prediction(path=frame.path, frame=frame.index, status="error", message=str(error))
-        event = self._hold.step(now, prediction)
-        return Step(prediction, hand, self._hold.probabilities, self._hold.leader, event)
+            hands, predictions = Hands(), [failure(frame, error)]
+        event = self._hold.step(now, predictions[0])
+        return Step(predictions, hands, self._hold.probabilities, self._hold.leader, event)
 
-    def _name(self, frame: Frame, hand: Hand | None) -> Prediction:
-        if hand and self._named and self._named[:2] == (self.recognizer, hand):
-            return replace(self._named[2], path=frame.path, frame=frame.index)
-        self._named = (self.recognizer, hand, self.recognizer.name_hand(frame, hand))
+    def _find(self, frame: Frame) -> Hands:
+        finder = (frame.kind, self.model.patch_version(frame.kind))
+        if finder != self._found_by:  # a hint means nothing to another finder
+            self._found_by, self._hands = finder, Hands()
+        self._hands = self.model.find_hands(frame, previous=self._hands)
+        return self._hands
+
+    def _name(self, frame: Frame, hands: Hands) -> list[Prediction]:
+        if hands and self._named and self._named[:2] == (self.model, hands):
+            return [replace(prediction, path=frame.path, frame=frame.index) for prediction in self._named[2]]
+        self._named = (self.model, hands, self.model.name_hands(frame, hands))
         return self._named[2]
 
     def _time_of(self, frame: Frame) -> float:
@@ -72,18 +80,9 @@ class Stream:
             self._began = monotonic()
         return monotonic() - self._began if frame.time is None else frame.time
 
-    def _find(self, frame: Frame, now: float) -> Hand | None:
-        if frame.kind != "colour":
-            return find_hand(frame)
-        # A depth user never loads the networks' runtime.
-        from gesture.hands.colour.tracker import Tracker
-
-        self._tracker = self._tracker or Tracker()
-        return self._tracker.follow(frame.pixels, now)
-
 
 def watch(
-    recognizer: "Recognizer",
+    model: Model,
     frames: Iterable[np.ndarray | Frame],
     options: ReadOptions = AS_FOUND,
     fps: float | None = None,
@@ -97,11 +96,11 @@ def watch(
         fps = _USUAL_FPS
     if fps is not None and not 0 < fps < math.inf:
         raise InputError(f"fps must be a positive number, got {fps}")
-    return _held_gestures(recognizer, _timed(stream_frames(frames, options), fps))
+    return _held_gestures(model, _timed(stream_frames(frames, options), fps))
 
 
-def _held_gestures(recognizer: "Recognizer", frames: Iterable[Frame]) -> Iterator[HeldGesture]:
-    stream = Stream(recognizer)
+def _held_gestures(model: Model, frames: Iterable[Frame]) -> Iterator[HeldGesture]:
+    stream = Stream(model)
     for frame in frames:
         step = stream.step(frame)
         # A camera's first, black frames are of no kind yet.

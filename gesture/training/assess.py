@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from gesture.model.classifier import Classifier
-from gesture.model.prediction import DEFAULT_MIN_CONFIDENCE, OTHER
+from gesture.model.prediction import OTHER, accepted_label
 from gesture.training.folds import Folds, first_share, make_folds
 from gesture.training.samples import Sample
 from gesture.training.search import FOLDS, Settings
@@ -42,9 +42,8 @@ class Assessment:
 
 def answers(classifier: Classifier, samples: Sequence[Sample]) -> list[str]:
     """What a user would be told, with `other` for any `unknown`."""
-    probabilities = classifier.probability_rows([sample.hand for sample in samples])
-    best = np.array(classifier.labels)[probabilities.argmax(axis=1)]
-    return np.where(probabilities.max(axis=1) >= DEFAULT_MIN_CONFIDENCE, best, OTHER).tolist()
+    hands = [sample.hand for sample in samples]
+    return [accepted_label(own) or OTHER for own in classifier.probabilities(hands)]
 
 
 def assess(learner: Learner, samples: Sequence[Sample], on_step: Callable[[int, int], None]) -> Assessment:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gesture.hands import PATCH_VERSIONS
+from gesture.hands import NEWEST_VERSIONS
 from gesture.model.classifier import Classifier, with_direction
 from gesture.sources.frame import Kind
 from gesture.training.augment import augment
@@ -36,7 +36,7 @@ class FreshLearner:
         svm.fit(rows, examples.labels, groups=groups[examples.sample])
         return Classifier(
             svm,
-            PATCH_VERSIONS[self._kind],
+            NEWEST_VERSIONS[self._kind],
             direction_weight=settings.direction_weight,
             novelty=fit_novelty_detectors(examples, splits),
         )

@@ -80,7 +80,7 @@ class TrainingJob:
 
 
 def _work(samples: str, output: str, extend: str, base: str) -> None:
-    from gesture.recognizer import Recognizer
+    from gesture.model.model import Model
     from gesture.training.teach import teach
 
     def say(**news: object) -> None:
@@ -89,7 +89,7 @@ def _work(samples: str, output: str, extend: str, base: str) -> None:
     try:
         teach(
             [Path(samples)],
-            base=Recognizer.load(base or None) if extend else None,
+            base=Model.load(base or None) if extend else None,
             on_progress=lambda progress: say(progress=asdict(progress)),
             on_skipped=lambda skipped: say(skipped=asdict(skipped)),
         ).save(output)

@@ -1,12 +1,12 @@
 """From labelled folders to the hands in them."""
 
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from gesture.errors import InputError
-from gesture.hands import find_hand
+from gesture.hands import finder
 from gesture.hands.hand import Hand
 from gesture.model.prediction import NONE, OTHER
 from gesture.sources import LabelledFile, labelled_files, read_frames
@@ -29,6 +29,7 @@ class Sample:
 
 def collect(
     dirs: Iterable[Path],
+    patch_versions: Mapping[Kind, int],
     options: ReadOptions,
     on_progress: OnProgress,
     on_skipped: Callable[[Skipped], None],
@@ -50,9 +51,9 @@ def collect(
         for frame in _readable_frames(file.path, options, on_skipped):
             if (frame_count := frame_count + 1) > MAX_FRAMES:
                 raise InputError(_TOO_MANY)
-            hand = find_hand(frame)
-            hands_found.append(hand is not None)
-            if hand is not None:
+            hands = finder(frame.kind, patch_versions[frame.kind])(frame)
+            hands_found.append(bool(hands))
+            for hand in hands:
                 # What passes for a hand where there is none should be `unknown`.
                 sample = Sample(hand, OTHER if label == NONE else label, people.index(file.root), take)
                 samples.setdefault(frame.kind, []).append(sample)

@@ -1,18 +1,17 @@
-"""From labelled folders to a recognizer."""
+"""From labelled folders to a model."""
 
-import warnings
 from collections.abc import Callable, Iterable, Sequence
-from os import PathLike
 from pathlib import Path
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from gesture.errors import InputError
+from gesture.hands import NEWEST_VERSIONS
 from gesture.model.classifier import Classifier
-from gesture.recognizer import Recognizer
+from gesture.model.model import Model
 from gesture.sources.arrays import AS_FOUND
-from gesture.sources.frame import Kind, Near, ReadOptions
+from gesture.sources.frame import Kind, ReadOptions
 from gesture.training.advice import write_report
 from gesture.training.assess import assess
 from gesture.training.extension import ExtendingLearner
@@ -20,47 +19,18 @@ from gesture.training.fresh import FreshLearner
 from gesture.training.report import OnProgress, Progress, Skipped
 from gesture.training.samples import Sample, collect
 
-Location = str | PathLike[str]
-
-
-def train(
-    dirs: Location | Iterable[Location],
-    *,
-    extend: bool = False,
-    model: Location | Recognizer | None = None,
-    kind: Kind | None = None,
-    near: Near | None = None,
-    size: tuple[int, int] | None = None,
-) -> Recognizer:
-    """Learns the gestures in one or more folders laid out as `<label>/[<take>/]<file>`.
-
-    With `extend`, the result also keeps the gestures of `model`, which is the shipped one by default.
-    `kind`, `near` and `size` overrule how frames are read. Each file that can't be used gives a warning.
-    """
-    if model is not None and not extend:
-        raise InputError("`model` is the model to extend, so it needs extend=True")
-    base = None
-    if extend:
-        base = model if isinstance(model, Recognizer) else Recognizer.load(model)
-    folders = [Path(dirs)] if isinstance(dirs, str | PathLike) else [Path(folder) for folder in dirs]
-    skipped: list[Skipped] = []
-    try:
-        return teach(folders, base, ReadOptions(kind, near, size), on_skipped=skipped.append)
-    finally:
-        for file in skipped:
-            warnings.warn(f"skipped {file.path}: {file.reason}", stacklevel=2)
-
 
 def teach(
     dirs: Iterable[Path],
-    base: Recognizer | None = None,
+    base: Model | None = None,
     options: ReadOptions = AS_FOUND,
     on_progress: OnProgress = lambda _: None,
     on_skipped: Callable[[Skipped], None] = lambda _: None,
-) -> Recognizer:
-    """`train` for the command line and the page, which show progress and skipped files their own way."""
+) -> Model:
+    """Each classifier of `base` that gets new samples is extended, on the patch version that it has."""
     classifiers = dict(base.classifiers) if base else {}
-    found = collect(dirs, options, on_progress, on_skipped)
+    versions = {kind: classifier.patch_version for kind, classifier in classifiers.items()}
+    found = collect(dirs, NEWEST_VERSIONS | versions, options, on_progress, on_skipped)
     usable = [
         kind for kind, samples in found.items() if kind in classifiers or len({s.label for s in samples}) > 1
     ]
@@ -74,7 +44,7 @@ def teach(
                 f"can't learn from the {kind} frames: {reason}; add a gesture or frames of `other`"
             )
         on_skipped(Skipped(f"the {kind} frames", reason))
-    return Recognizer(classifiers)
+    return Model(classifiers)
 
 
 def teach_classifier(

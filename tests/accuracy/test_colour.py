@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 from gesture import Recognizer
 from gesture.cli import cli
 from gesture.hands.colour.relief import draw_patch
-from gesture.hands.hand import Hand
+from gesture.hands.hand import Hand, Hands
 from gesture.render.poses import DIGITS, named_pose
 from gesture.sources.frame import Frame
 from rebuild.colour_hands import reported_joints
@@ -55,9 +55,9 @@ def test_rooms_are_never_called_a_digit(answers):
 def test_rendered_near_misses_are_seldom_called_a_digit(recognizer, form):
     rng = np.random.default_rng(31_337)
     patches = [draw_patch(reported_joints(named_pose(form, rng), rng)) for _ in range(300)]
-    hands = [Hand(patch, (0, 0, 1, 1), np.zeros((1, 2)), 0.0) for patch in patches]
+    hands = [Hand(patch, (0, 0, 1, 1), np.zeros((1, 2)), 0.0, (0.5, 0.5)) for patch in patches]
     frame = Frame(np.zeros((1, 1, 3), np.uint8), "colour")
-    statuses = [recognizer.name_hand(frame, hand).status for hand in hands]
+    statuses = [prediction.status for prediction in recognizer.name_hands(frame, Hands(hands))]
     assert statuses.count("unknown") >= 0.95 * len(hands)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import gesture
-from gesture.hands import find_hand
+from gesture.hands import NEWEST_VERSIONS, finder
 from gesture.sources import read_frame, walk, write_frame
 
 pytestmark = pytest.mark.filterwarnings("ignore:skipped .* no hand found")
@@ -35,14 +35,19 @@ def taught(files, folder, **options):
 
 
 @cache
-def found(file):
-    """The frame's kind and hand, which no model changes."""
+def found(file, **patch_versions):
+    """The frame's kind and hands, which are the same for all models of these patch versions."""
     frame = read_frame(file)
-    return replace(frame, pixels=np.empty(0)), find_hand(frame)
+    return replace(frame, pixels=np.empty(0)), finder(frame.kind, patch_versions[frame.kind])(frame)
 
 
 def predictions(recognizer, files):
-    rows = [(label, recognizer.name_hand(*found(file))) for label, own in files.items() for file in own]
+    versions = {kind: recognizer.patch_version(kind) for kind in NEWEST_VERSIONS}
+    rows = [
+        (label, *recognizer.name_hands(*found(file, **versions)))
+        for label, own in files.items()
+        for file in own
+    ]
     assert all(prediction.status != "error" for _, prediction in rows)
     return rows
 

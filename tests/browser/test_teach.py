@@ -6,7 +6,6 @@ from playwright.sync_api import expect
 
 from gesture import Recognizer
 from gesture.bundled import bundled
-from gesture.hands import find_hand
 from gesture.sources import read_frame, walk
 from gesture.storage.workspace import Workspace
 from gesture.ui.live.recording import TAKE_FRAMES
@@ -31,7 +30,8 @@ def expect_error(page, words):
 
 def photos(data, sign):
     frames = (read_frame(path) for path in walk([data / "colour/hagrid/other"]) if path.name.startswith(sign))
-    return [frame.pixels for frame in frames if find_hand(frame)][:3]
+    recognizer = Recognizer.load()
+    return [frame.pixels for frame in frames if recognizer.find_hands(frame)][:3]
 
 
 def test_record_two_gestures_train_and_see_them_live(page, own_app, camera, data, hand_networks):

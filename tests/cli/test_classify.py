@@ -75,7 +75,7 @@ def test_a_bad_file_gets_a_row_and_one_line_and_the_rest_go_on(folder, classify)
 
 
 def test_a_fault_in_one_frame_does_not_end_the_run(folder, classify, monkeypatch):
-    monkeypatch.setattr("gesture.recognizer.find_hand", lambda frame: 1 / 0)
+    monkeypatch.setattr(Recognizer, "find_hands", lambda *_, **__: 1 / 0)
     code, out, _ = classify(".", "--format", "jsonl")
     assert (code, [row["message"] for row in records(out)]) == (
         1,

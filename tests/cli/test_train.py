@@ -80,7 +80,7 @@ def test_a_gesture_is_never_dropped_in_silence(run, folder, tmp_path):
 
 def test_each_kind_trains_its_own_classifier_and_a_stray_photo_stops_nothing(folder, monkeypatch):
     hands = {kind: iter(drawn("fist", count=6) + drawn("five", count=6)) for kind in ("depth", "colour")}
-    monkeypatch.setattr(collecting, "find_hand", lambda frame: next(hands[frame.kind]).hand)
+    monkeypatch.setattr(collecting, "finder", lambda kind, _: lambda frame: [next(hands[kind]).hand])
     photo = np.random.default_rng(0).integers(0, 256, (120, 160, 3), np.uint8)
     cv2.imwrite(str(folder / "open" / "photo.jpg"), photo)
     with pytest.warns(UserWarning, match='the colour frames: they show only "open"'):
@@ -125,7 +125,7 @@ def test_a_model_can_be_extended_in_place(run, folder, tmp_path):
 )
 def test_mistakes_are_refused_before_any_work(run, folder, monkeypatch, arguments, message):
     monkeypatch.chdir(folder.parent)
-    monkeypatch.setattr(collecting, "find_hand", lambda _: pytest.fail("training began"))
+    monkeypatch.setattr(collecting, "finder", lambda *_: pytest.fail("training began"))
     (folder.parent / "file").write_text("text")
     code, out, err = run(*arguments)
     assert (code, out) == (2, "")

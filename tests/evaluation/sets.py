@@ -35,7 +35,10 @@ def answer(truth, probabilities, kind="depth", name="a.png"):
 
 
 def evaluated(answers, **gestures_by_kind):
-    classifiers = {kind: SimpleNamespace(gestures=list(labels)) for kind, labels in gestures_by_kind.items()}
+    classifiers = {
+        kind: SimpleNamespace(gestures=list(labels), patch_version=1)
+        for kind, labels in gestures_by_kind.items()
+    }
     return summarise(Recognizer(classifiers), answers, "set", ReadOptions())
 
 

@@ -8,6 +8,7 @@ import pytest
 from drawn_hands import as_hand, drawn
 
 import gesture
+from gesture.hands.hand import Hands
 from gesture.model import file as model_file
 from gesture.model.file import FORMAT_VERSION, load_model, shipped_path
 from gesture.sources.frame import Frame
@@ -34,7 +35,7 @@ def test_a_stored_model_of_each_format_keeps_its_answers(version):
     assert expected.keys() == recognizer.classifiers.keys()
     for kind, answers in expected.items():
         for hand, answer in zip(hands, answers, strict=True):
-            prediction = recognizer.name_hand(Frame(np.empty(0), kind), hand)
+            (prediction,) = recognizer.name_hands(Frame(np.empty(0), kind), Hands([hand]))
             assert prediction.label == answer["label"]
             assert prediction.probabilities == pytest.approx(answer["probabilities"], abs=1e-3)
     assert "held-out frames" in recognizer.report
@@ -82,7 +83,7 @@ def test_damage_anywhere_is_refused_or_harmless(tmp_path):
     hand = drawn("five", count=1)[0].hand
 
     def answers(path):
-        return {kind: classifier.probabilities(hand) for kind, classifier in load_model(path).items()}
+        return {kind: classifier.probabilities([hand])[0] for kind, classifier in load_model(path).items()}
 
     expected = answers(MODEL)
     # The archive's index is at its end.
@@ -130,7 +131,8 @@ def test_an_interrupted_save_leaves_the_old_model_and_no_litter(tmp_path, monkey
 
 
 def test_nothing_shipped_is_overwritten_even_through_a_link(tmp_path):
-    for number, shipped in enumerate(shipped_path("depth").parent.glob("*.npz")):
+    weights = Path(gesture.__file__).parent.glob("hands/*/*.npz")
+    for number, shipped in enumerate([*shipped_path("depth").parent.glob("*.npz"), *weights]):
         (tmp_path / f"{number}.npz").symlink_to(shipped)
         with pytest.raises(gesture.ModelError, match="shipped"):
             model_file.check_destination(tmp_path / f"{number}.npz")

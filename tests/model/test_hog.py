@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from skimage.feature import hog
 
+from gesture import Recognizer
 from gesture.bundled import bundled
-from gesture.hands import find_hand
 from gesture.model.hog import hog_features, hog_picture
 from gesture.sources import read_frame
 
@@ -31,8 +31,9 @@ def test_the_compiled_hog_equals_scikit_images(shape):
 
 
 def test_it_does_on_hands_too():
+    find = Recognizer.load().find_hands
     patches = np.array(
-        [find_hand(read_frame(path)).patch for path in sorted(bundled("samples").rglob("*.png"))[::15]]
+        [find(read_frame(path))[0].patch for path in sorted(bundled("samples").rglob("*.png"))[::15]]
     )
     rows = hog_features(patches)
     assert rows.shape == (10, 1764)

@@ -21,6 +21,6 @@ def test_a_small_build_learns_the_digits_and_repeats_with_its_seed():
     finder = shipped_networks()
     training, validation = rendered_patches(finder, 700, [1]), rendered_patches(finder, 120, [2])
     np.testing.assert_array_equal(rendered_patches(finder, 120, [2])[0], validation[0])
-    classifier = fit_classifier("depth", *training, *validation)
+    classifier = fit_classifier(1, *training, *validation)
     assert classifier.labels == ["1", "2", "3", "4", "5", "other"]
     assert classifier.validation["validation_accuracy"] > 0.6

@@ -52,7 +52,7 @@ def test_a_held_out_frame_has_no_say_in_the_settings_or_the_model():
                 return classifiers[-1]
 
         assess(Watched(samples, "colour"), samples, lambda *_: None)
-        return [classifier.probabilities(strangers[0].hand) for classifier in classifiers]
+        return [classifier.probabilities([strangers[0].hand])[0] for classifier in classifiers]
 
     clean, changed = first_fold_classifiers(samples), first_fold_classifiers(corrupted)
     per_fold = len(clean) // search.FOLDS

@@ -50,7 +50,7 @@ class _Sighting:
 
 
 class Tracker:
-    """The state of one stream."""
+    """The state of one stream. Its attributes are replaced, never changed, so a shallow copy stands alone."""
 
     def __init__(self) -> None:
         self._last: _Sighting | None = None

@@ -1,4 +1,9 @@
-"""The depth route: surface -> proposals -> rings -> palm -> cutout -> patch."""
+"""Depth patch version 1: surface -> proposals -> rings -> palm -> cutout -> patch.
+
+Frozen, with its weights: the models that learnt from it must keep their answers.
+"""
+
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -8,8 +13,14 @@ from gesture.hands.depth_v1.palm import find_palm
 from gesture.hands.depth_v1.patch import draw_patch
 from gesture.hands.depth_v1.picture import stages
 from gesture.hands.depth_v1.surface import read_surface
-from gesture.hands.hand import Hand
-from gesture.sources.frame import Near
+from gesture.hands.hand import Hand, Hands
+from gesture.sources.frame import Frame, Near
+
+
+def find(frame: Frame, *, limit: int = 1, previous: Sequence[Hand] = (), explain: bool = False) -> Hands:
+    """One hand at most, searched for anew in every frame."""
+    hand = find_depth_hand(frame.pixels, frame.near, explain=explain)
+    return Hands([hand] if hand else [])
 
 
 def find_depth_hand(pixels: np.ndarray, near: Near | None = None, *, explain: bool = False) -> Hand | None:
@@ -26,5 +37,6 @@ def find_depth_hand(pixels: np.ndarray, near: Near | None = None, *, explain: bo
         (left, top, right - left + 1, bottom - top + 1),
         outline,
         palm.angle,
+        (float(palm.x), float(palm.y)),
         stages(surface, palm, cutout) if explain else {},
     )

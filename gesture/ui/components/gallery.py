@@ -51,7 +51,7 @@ def _show_frame(run: Run, answer: Answer, correctable: bool) -> None:
             show_error("the file can no longer be read")
         return
     try:
-        show_stages(frame)
+        show_stages(frame, run.model)
         if correctable and answer.prediction.status in ("ok", "unknown"):
             _correct(run, answer, frame)
     except GestureError as error:

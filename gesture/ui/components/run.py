@@ -32,6 +32,7 @@ class Run:
         self.key = key
         self.id = uuid.uuid4().hex  # in widget keys, so that a new run starts with fresh filters
         self.selection = selection
+        self.model = model
         self.options = options
         self.files = len(entries)
         self.answers: list[Answer] = []

@@ -8,8 +8,10 @@ import streamlit as st
 
 from gesture.drawing.pictures import frame_picture
 from gesture.errors import GestureError
-from gesture.hands import find_hand
+from gesture.hands import NEWEST_VERSIONS, finder
 from gesture.sources import read_frames
+from gesture.sources.frame import Kind
+from gesture.ui import session
 from gesture.ui.components.widgets import tile
 
 SIDE = 144
@@ -19,18 +21,19 @@ _MARGIN = 0.2  # of the hand's size, on each side
 def thumbnail(path: Path) -> np.ndarray:
     """The hand in the file's first frame, or the whole frame if it has none. Grey if it can't be read."""
     try:
-        return _thumbnail(path, path.stat().st_mtime_ns)
+        versions = {kind: session.recognizer().patch_version(kind) for kind in NEWEST_VERSIONS}
+        return _thumbnail(path, path.stat().st_mtime_ns, versions)
     except (GestureError, OSError):
         return np.full((SIDE, SIDE, 3), 128, np.uint8)
 
 
 @st.cache_data(max_entries=1000, show_spinner=False)
-def _thumbnail(path: Path, modified: int) -> np.ndarray:
+def _thumbnail(path: Path, modified: int, patch_versions: dict[Kind, int]) -> np.ndarray:
     with closing(read_frames(path)) as frames:
         frame = next(frames)
     picture = frame_picture(frame)
-    if hand := find_hand(frame):
-        x, y, width, height = hand.box
+    if hands := finder(frame.kind, patch_versions[frame.kind])(frame):
+        x, y, width, height = hands[0].box
         side = min(round(max(width, height) * (1 + 2 * _MARGIN)), *picture.shape[:2])
         left = np.clip(x + (width - side) // 2, 0, picture.shape[1] - side)
         top = np.clip(y + (height - side) // 2, 0, picture.shape[0] - side)

@@ -7,6 +7,7 @@ import numpy as np
 import streamlit as st
 
 from gesture.drawing.pictures import stage_pictures
+from gesture.model.model import Model
 from gesture.model.prediction import Prediction
 from gesture.sources.frame import Frame
 
@@ -42,10 +43,11 @@ def tile(picture: np.ndarray, side: int = _TILE) -> np.ndarray:
     return square
 
 
-def show_stages(frame: Frame) -> None:
+def show_stages(frame: Frame, model: Model) -> None:
     """Each stage's picture, side by side."""
+    pictures = stage_pictures(frame, model.patch_version(frame.kind))
     with st.grid(columns=5, min_column_width=130):
-        for number, (title, picture) in enumerate(stage_pictures(frame).items(), 1):
+        for number, (title, picture) in enumerate(pictures.items(), 1):
             st.image(tile(picture), f"{number}\\. {title}", width="stretch", channels="BGR", alt=title)
 
 
@@ -55,7 +57,8 @@ def show_prediction(prediction: Prediction) -> None:
         show_error(prediction.message)
         return
     if prediction.status == "no_hand":
-        st.info("No raised hand was found in this frame.", icon=":material/search_off:")
+        advice = f" {plain(sentence(prediction.message))}" if prediction.message else ""
+        st.info(f"No raised hand was found in this frame.{advice}", icon=":material/search_off:")
         return
     with st.container(horizontal=True, border=True, gap="medium", vertical_alignment="center"):
         st.metric("Gesture", plain(prediction.label or "unknown"), width="content")

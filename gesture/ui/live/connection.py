@@ -53,7 +53,7 @@ class Connection:
         self._tab.playing = self
         if frame.index == 0:  # a video has started again
             self._stream = Stream(self._tab.recognizer)
-        self._stream.recognizer = self._tab.recognizer
+        self._stream.model = self._tab.recognizer
         step = self._stream.step(frame)
         failure = step.prediction.message if step.prediction.status == "error" else None
         reply: Reply = {
@@ -62,12 +62,12 @@ class Connection:
             "label": step.label,
             "probabilities": list(step.probabilities.items()),
             "message": failure and sentence(failure),
-            "hand": step.hand and _drawable(step.hand),
+            "hand": _drawable(step.hands[0]) if step.hands else None,
             "entered": step.event and step.event.label,
         }
         recording = self._tab.recording
         if recording and not recording.finished:
-            reply["recording"] = recording.offer(frame, step.hand is not None, time.monotonic())
+            reply["recording"] = recording.offer(frame, bool(step.hands), time.monotonic())
             reply["recorded"] = recording.finished
         return reply
 

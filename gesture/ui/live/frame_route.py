@@ -19,7 +19,7 @@ MAX_MESSAGE_BYTES = 2**20
 
 
 async def frame_route(socket: WebSocket) -> None:
-    """Foreign origins never get here: see guard.py."""
+    """Foreign origins never get here: see ui/guard.py."""
     tab = find_tab(socket.query_params.get("token", ""))
     await socket.accept()
     if tab is None:

@@ -63,11 +63,12 @@ def _show_uploads(uploads: Sequence[UploadedFile]) -> None:
 def _show(frame: Frame) -> None:
     if frame.kind == "colour" and not networks_ready():
         _download_networks()
-    prediction, hand = session.recognizer().examine(frame)
+    recognizer = session.recognizer()
+    (prediction,), hands = recognizer.examine(frame)
     if prediction.status != "error":
-        show_stages(frame)
+        show_stages(frame, recognizer)
     show_prediction(prediction)
-    if hand is not None:
+    if hands:
         st.caption(f"{_EXPLANATIONS[frame.kind]} The SVM sees only HOG: the directions of the patch's edges.")
 
 

@@ -37,7 +37,7 @@ def scene(*placed):
 def test_either_hand_at_any_rotation(recognizer, photos, quarters, mirrored):
     upright = find_colour_hand(photos["2"])
     photo = np.rot90(photos["2"][:, ::-1] if mirrored else photos["2"], -quarters)
-    prediction, hand = recognizer.examine(Frame(photo, "colour"))
+    (prediction,), (hand,) = recognizer.examine(Frame(photo, "colour"))
     expected = (-upright.angle if mirrored else upright.angle) + quarters * math.pi / 2
     assert prediction.label == "2"
     assert abs(math.remainder(hand.angle - expected, math.tau)) < 0.15
@@ -93,8 +93,8 @@ def play(recognizer, frames):
 
 def test_a_still_hand_is_read_less_often_and_a_change_is_seen_at_once(recognizer, photos):
     steps = play(recognizer, [scene((photos[digit], 200, 300)) for digit in "2" * 7 + "4" * 3])
-    assert steps[4].hand is steps[3].hand is not steps[0].hand
-    assert steps[7].hand is not steps[6].hand
+    assert steps[4].hands[0] is steps[3].hands[0] is not steps[0].hands[0]
+    assert steps[7].hands[0] is not steps[6].hands[0]
     assert [step.prediction.frame for step in steps] == list(range(10))
     assert [steps[i].prediction.label for i in (6, 9)] == ["2", "4"]
 

@@ -5,7 +5,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from gesture.hands import PATCH_VERSIONS
 from gesture.hands.colour import landmarks
 from gesture.hands.colour.network import Square
 from gesture.hands.colour.relief import draw_patch
@@ -13,7 +12,7 @@ from gesture.hands.colour.shape import to_hand
 from gesture.render.skeleton import rotation
 
 # Rendered skeletons in the form of the landmark network's two outputs, and what they were drawn as.
-GOLDEN = dict(np.load(Path(__file__).with_name(f"golden_patches_{PATCH_VERSIONS['colour']}.npz")))
+GOLDEN = dict(np.load(Path(__file__).with_name("golden_patches_1.npz")))
 PHOTO = np.zeros((300, 400, 3), np.uint8)
 
 

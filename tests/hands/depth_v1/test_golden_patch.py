@@ -5,11 +5,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from gesture.hands import PATCH_VERSIONS
 from gesture.hands.depth_v1 import find_depth_hand
 
 # Rendered frames, and the patches that were cut from them.
-GOLDEN = dict(np.load(Path(__file__).with_name(f"golden_patches_{PATCH_VERSIONS['depth']}.npz")))
+GOLDEN = dict(np.load(Path(__file__).with_name("golden_patches_1.npz")))
 
 
 @pytest.mark.parametrize("index", range(len(GOLDEN["patches"])))

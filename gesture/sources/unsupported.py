@@ -1,19 +1,7 @@
-"""The file name endings that stand for frames, in lower case."""
-
-IMAGES = frozenset(
-    {".avif", ".bmp", ".gif", ".jfif", ".jp2", ".jpe", ".jpeg", ".jpg", ".pfm", ".pgm", ".png", ".pnm"}
-    | {".ppm", ".tif", ".tiff", ".webp"}
-)
-TABLES = frozenset({".csv", ".tsv", ".txt"})
-OPENCV_STORAGE = frozenset({".xml", ".yaml", ".yml"})
-HEADERLESS = frozenset({".bin", ".raw"})
-VIDEOS = frozenset({".avi", ".m4v", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".webm", ".wmv", ".y4m"})
-REALSENSE = frozenset({".bag", ".db3"})
-RECORDINGS = VIDEOS | REALSENSE
+"""Pictures that we can't read, by suffix. Each still gets a row, which says what to do."""
 
 _AS_PHOTO = "export it as JPEG or PNG"
 _AS_DEPTH = "export each depth frame as 16-bit PNG or .npy"
-# Pictures that we can't read still get a row, which says what to do.
 UNSUPPORTED = {
     **dict.fromkeys([".heic", ".heif", ".hif"], f"HEIC images are not supported: {_AS_PHOTO}"),
     **dict.fromkeys(
@@ -30,7 +18,3 @@ UNSUPPORTED = {
     ".oni": f"OpenNI recordings are not supported: {_AS_DEPTH}",
     ".psd": f"Photoshop files are not supported: {_AS_PHOTO}",
 }
-
-FRAMES = IMAGES | HEADERLESS | RECORDINGS | {".npy", *UNSUPPORTED}
-
-ANNOTATED = ".annotated"  # stands before the suffix of the pictures that we write, so that none is read back

@@ -1,0 +1,118 @@
+"""From a frame to its predictions: the one path that every command, page and stream takes."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Self
+
+from gesture.errors import GestureError, ModelError
+from gesture.hands import NEWEST_VERSIONS, finder
+from gesture.hands.hand import Hand, Hands
+from gesture.model.classifier import Classifier
+from gesture.model.file import KINDS, check_destination, load_model, save_model, shipped_path
+from gesture.model.prediction import DEFAULT_MIN_CONFIDENCE, Prediction, accepted_label
+from gesture.sources.frame import Frame, Kind
+
+
+class Model:
+    """A classifier for each kind of frame, each served by the finder that it learnt from."""
+
+    def __init__(self, classifiers: Mapping[Kind, Classifier]) -> None:
+        self.classifiers = classifiers
+
+    @classmethod
+    def load(cls, path: str | PathLike[str] | None = None) -> Self:
+        """The model in `path`, or the shipped one. Raises ModelError if it can't be used."""
+        return cls(_ShippedClassifiers() if path is None else load_model(Path(path)))
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Writes the model as one file, whole or not at all, and never over a shipped model."""
+        check_destination(Path(path))
+        save_model(Path(path), self.classifiers)
+
+    @property
+    def labels(self) -> list[str]:
+        """The gestures that the model knows, sorted. `other` is not a gesture."""
+        return sorted({label for classifier in self.classifiers.values() for label in classifier.gestures})
+
+    def classifier_for(self, kind: Kind) -> Classifier:
+        """Raises ModelError if there is none."""
+        if kind not in self.classifiers:
+            known = " and ".join(self.classifiers)
+            raise ModelError(
+                f"this is a {kind} frame, but the model was trained on {known} frames "
+                f"only; train it with {kind} frames too, or use another model"
+            )
+        return self.classifiers[kind]
+
+    def patch_version(self, kind: Kind) -> int:
+        """That of the classifier for `kind`, or the newest if there is none."""
+        return self.classifiers[kind].patch_version if kind in self.classifiers else NEWEST_VERSIONS[kind]
+
+    def find_hands(self, frame: Frame, *, limit: int = 1, previous: Sequence[Hand] = ()) -> Hands:
+        """It works without a classifier for the frame's kind, as when one is about to be taught."""
+        return finder(frame.kind, self.patch_version(frame.kind))(frame, limit=limit, previous=previous)
+
+    def examine(
+        self, frame: Frame, min_confidence: float = DEFAULT_MIN_CONFIDENCE, *, limit: int = 1
+    ) -> tuple[list[Prediction], Hands]:
+        """The predictions of `name_hands`, and the hands that they are about."""
+        try:
+            self.classifier_for(frame.kind)
+            hands = self.find_hands(frame, limit=limit)
+        except GestureError as error:
+            return [failure(frame, error)], Hands()
+        return self.name_hands(frame, hands, min_confidence), hands
+
+    def name_hands(
+        self, frame: Frame, hands: Hands, min_confidence: float = DEFAULT_MIN_CONFIDENCE
+    ) -> list[Prediction]:
+        """A prediction for each of `hands`, in their order, or else one that says "no_hand" or "error"."""
+        try:
+            classifier = self.classifier_for(frame.kind)
+        except ModelError as error:
+            return [failure(frame, error)]
+        if not hands:
+            return [Prediction(path=frame.path, frame=frame.index, status="no_hand", message=hands.message)]
+        predictions = []
+        for hand, probabilities in zip(hands, classifier.probabilities(hands), strict=True):
+            label = accepted_label(probabilities, min_confidence)
+            predictions.append(
+                Prediction(
+                    path=frame.path,
+                    frame=frame.index,
+                    status="unknown" if label is None else "ok",
+                    label=label,
+                    confidence=max(probabilities.values()),
+                    probabilities=probabilities,
+                    box=hand.box,
+                )
+            )
+        return predictions
+
+
+def failure(frame: Frame, error: GestureError) -> Prediction:
+    return Prediction(path=frame.path, frame=frame.index, status="error", message=str(error))
+
+
+class _ShippedClassifiers(Mapping[Kind, Classifier]):
+    """Reads each shipped classifier on first use, since most runs need only one."""
+
+    def __init__(self) -> None:
+        self._kinds = [kind for kind in KINDS if shipped_path(kind).is_file()]
+        self._read: dict[Kind, Classifier] = {}
+        if not self._kinds:
+            raise ModelError(f"the shipped models are missing from {shipped_path('depth').parent}; reinstall")
+
+    def __getitem__(self, kind: Kind) -> Classifier:
+        if kind not in self._read:
+            if kind not in self._kinds:
+                raise KeyError(kind)
+            self._read[kind] = load_model(shipped_path(kind))[kind]
+        return self._read[kind]
+
+    def __iter__(self) -> Iterator[Kind]:
+        return iter(self._kinds)
+
+    def __len__(self) -> int:
+        return len(self._kinds)
