@@ -6,6 +6,7 @@ would get 20%. So the pairs share their evidence. Each sigmoid is drawn towards 
 of them, and one power, fitted last, corrects the confidence of the coupled result.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +14,7 @@ import numpy as np
 from svm._dual import Problem, Solution, Solver
 from svm._folds import assign_folds
 from svm._gram import Gram, Rows, spans
-from svm._pairs import Pair, PairCollector, pair_classes
+from svm._pairs import Pair, PairCollector, pair_classes, pairs_among, rest_to_pairs
 from svm._probability import Calibration, sharpen, sigmoid
 
 MOST_FOLDS = 5
@@ -23,6 +24,9 @@ OFFSET_SPREAD = 0.5  # in log-odds
 POWERS = np.geomspace(1 / 8, 8, 85)
 POWER_SPREAD = 0.7  # of its logarithm
 MOST_SAMPLES_FOR_POWER = 4000
+
+# Maps a fold and some of its samples to the decisions (samples, pairs) of the machines trained without it.
+Decide = Callable[[int, np.ndarray], np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -35,12 +39,12 @@ class Evidence:
 
 
 class Calibrator:
-    """Trains each pair again without each fold, while its kernel rows are at hand."""
+    """Deals the folds, and fits a `Calibration` to what pairs decide about held-out samples."""
 
     def __init__(self, codes: np.ndarray, groups: np.ndarray, weights: np.ndarray, seed: int) -> None:
         self._codes, self._n_classes, self._seed = codes, int(codes.max()) + 1, seed
         self._fold = _held_out_folds(codes, groups, weights > 0, seed)
-        self._models = {fold: PairCollector(codes, self._n_classes) for fold in set(self._fold) - {-1}}
+        self._folds = sorted(set(self._fold.tolist()) - {-1})
         self._evidence: list[Evidence] = []
         self._training_sizes: list[float] = []
 
@@ -49,24 +53,27 @@ class Calibrator:
         self._count = np.sqrt(held.sum() * np.unique(groups[held] * self._n_classes + codes[held]).size)
         self._weights = weights * (self._count / weights[held].sum()) if held.any() else weights
 
-    def add(self, pair: Pair, rows: Rows, costs: np.ndarray, solver: Solver, whole: Solution) -> None:
-        fold_of, costs = self._fold[pair.samples], costs[pair.samples]
-        decisions = np.zeros(len(fold_of))
-        for fold, model in self._models.items():
-            held = fold_of == fold
-            problem = Problem.classification(pair.signs, np.where(held, 0.0, costs))
-            solution = solver.solve(rows, problem, _start_without(whole.beta, held))
-            model.add(pair, solution)
-            decisions[held] = solution.decisions[held]
-        held = fold_of >= 0
-        self._evidence.append(Evidence(decisions[held], pair.signs[held], self._weights[pair.samples][held]))
-        self._training_sizes.append(float(np.abs(whole.decisions).mean()))
+    def _retrain(
+        self, samples: np.ndarray, problem: Problem, rows: Rows, solver: Solver, whole: Solution
+    ) -> tuple[dict[int, Solution], np.ndarray]:
+        """A machine's solution without each fold, and f(x) of each sample while it was held out."""
+        solutions, decisions = {}, np.zeros(len(samples))
+        for fold in self._folds:
+            held = self._fold[samples] == fold
+            solutions[fold] = solver.solve(rows, problem.without(held), _start_without(whole.beta, held))
+            decisions[held] = solutions[fold].decisions[held]
+        return solutions, decisions
 
-    def finish(self, gram: Gram) -> Calibration:
+    def _observe(self, pair: Pair, held_out: np.ndarray, in_training: np.ndarray) -> None:
+        held = self._fold[pair.samples] >= 0
+        self._evidence.append(Evidence(held_out[held], pair.signs[held], self._weights[pair.samples][held]))
+        self._training_sizes.append(float(np.abs(in_training).mean()))
+
+    def _fit(self, decide: Decide, *, each_pair: bool) -> Calibration:
         rivals = self._n_classes - 1
         usual = USUAL_SLOPE / (np.median(self._training_sizes) or 1.0)
         slopes, offsets = np.full(len(self._evidence), usual), np.zeros(len(self._evidence))
-        if not self._models:
+        if not self._folds:
             # Nothing could be held out. Fits to two groups a class give about this power.
             return Calibration(slopes, offsets, 1 + float(np.log10(rivals)))
 
@@ -78,20 +85,20 @@ class Calibrator:
         )
         shared = slopes[:] = _fit_sigmoid(pooled, doubt / rivals, usual, (usual, 1e-6))[0]
         for index, pair in enumerate(self._evidence):
-            if len(set(pair.signs)) == 2:
+            if each_pair and len(set(pair.signs)) == 2:
                 spreads = (SLOPE_SPREAD * shared, OFFSET_SPREAD)
                 slopes[index], offsets[index] = _fit_sigmoid(pair, doubt / rivals, shared, spreads)
-        return Calibration(slopes, offsets, self._fit_power(gram, Calibration(slopes, offsets, 1.0), doubt))
+        return Calibration(slopes, offsets, self._fit_power(decide, Calibration(slopes, offsets, 1.0), doubt))
 
-    def _fit_power(self, gram: Gram, calibration: Calibration, doubt: float) -> float:
+    def _fit_power(self, decide: Decide, calibration: Calibration, doubt: float) -> float:
         held = np.flatnonzero(self._fold >= 0)
         chosen = np.random.default_rng(self._seed).permutation(held)[:MOST_SAMPLES_FOR_POWER]
         loss = np.log(POWERS) ** 2 / (2 * POWER_SPREAD**2)
         batch = max(1, 2**20 // len(pair_classes(self._n_classes)[0]))
-        for fold, model in self._models.items():
+        for fold in self._folds:
             in_fold = chosen[self._fold[chosen] == fold]
             for samples in (in_fold[part] for part in spans(len(in_fold), batch)):
-                coupled = calibration.probabilities(model.decide(gram, samples), self._n_classes)
+                coupled = calibration.probabilities(decide(fold, samples), self._n_classes)
                 right = coupled.argmax(axis=1) == self._codes[samples]
                 target = np.where(right, 1 - doubt, doubt)
                 confidence = np.array([sharpen(coupled, power).max(axis=1) for power in POWERS])
@@ -99,6 +106,43 @@ class Calibrator:
                 likelihood = target * np.log(confidence) + (1 - target) * np.log1p(-confidence)
                 loss -= likelihood @ self._weights[samples]
         return float(POWERS[loss.argmin()])
+
+
+class PairCalibrator(Calibrator):
+    """For one-vs-one. Each pair is added while its kernel rows are at hand."""
+
+    def __init__(self, codes: np.ndarray, groups: np.ndarray, weights: np.ndarray, seed: int) -> None:
+        super().__init__(codes, groups, weights, seed)
+        self._models = {fold: PairCollector(codes, self._n_classes) for fold in self._folds}
+
+    def add(self, pair: Pair, problem: Problem, rows: Rows, solver: Solver, whole: Solution) -> None:
+        solutions, held_out = self._retrain(pair.samples, problem, rows, solver, whole)
+        for fold, solution in solutions.items():
+            self._models[fold].add(pair, solution)
+        self._observe(pair, held_out, whole.decisions)
+
+    def finish(self, gram: Gram) -> Calibration:
+        return self._fit(lambda fold, samples: self._models[fold].decide(gram, samples), each_pair=True)
+
+
+class RestCalibrator(Calibrator):
+    """For one-vs-rest, where the difference of two classes' f(x) stands for their pair's decision.
+
+    All pairs keep the shared slope. Coupling then gives a softmax of f(x), so that the most probable class
+    is the one that `predict` names.
+    """
+
+    def fit(self, problems: list[Problem], rows: Rows, solver: Solver, wholes: list[Solution]) -> Calibration:
+        everything = np.arange(len(self._codes))
+        machines = zip(problems, wholes, strict=True)
+        held_out = np.column_stack(
+            [self._retrain(everything, problem, rows, solver, whole)[1] for problem, whole in machines]
+        )
+        in_training = np.column_stack([whole.decisions for whole in wholes])
+        for pair in pairs_among(everything, self._codes, self._n_classes):
+            own = pair.samples[:, None], [pair.first, pair.second] if len(problems) > 1 else [0]
+            self._observe(pair, rest_to_pairs(held_out[own])[:, 0], rest_to_pairs(in_training[own])[:, 0])
+        return self._fit(lambda _, samples: rest_to_pairs(held_out[samples]), each_pair=False)
 
 
 def _held_out_folds(codes: np.ndarray, groups: np.ndarray, used: np.ndarray, seed: int) -> np.ndarray:

@@ -1,14 +1,21 @@
-"""Input is validated once, at the entry, by these functions."""
+"""Input is validated once, at the entry, by these functions.
+
+Some messages hold phrases of scikit-learn's, which its estimator checks look for.
+"""
 
 import math
+import warnings
 from collections.abc import Mapping
 from numbers import Integral, Real
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from svm._errors import DataConversionWarning, compatible
+
 ClassWeight = Mapping[Any, float] | str | None
+RandomState: TypeAlias = "int | np.random.RandomState | np.random.Generator | None"  # quoted: a slow import
 
 LARGEST_VALUE = 1e15  # its square, summed over the features, still fits float32
 
@@ -33,7 +40,7 @@ def as_numbers(values: ArrayLike, name: str) -> np.ndarray:
     return array
 
 
-def as_samples(values: ArrayLike, n_features: int | None = None, name: str = "X") -> np.ndarray:
+def as_samples(values: ArrayLike, name: str = "X") -> np.ndarray:
     X = as_numbers(values, name)
     if X.ndim != 2:
         raise ValueError(
@@ -41,9 +48,8 @@ def as_samples(values: ArrayLike, n_features: int | None = None, name: str = "X"
             "reshape(1, -1) makes one sample, reshape(len(X), -1) one row per sample"
         )
     if X.size == 0:
-        raise ValueError(f"{name} is empty: it has shape {X.shape}")
-    if n_features is not None and X.shape[1] != n_features:
-        raise ValueError(f"{name} has {X.shape[1]} features, but the model was fitted on {n_features}")
+        unit = "feature(s)" if len(X) else "sample(s)"
+        raise ValueError(f"{name} is empty: 0 {unit} (shape={X.shape}) while a minimum of 1 is required.")
     return X
 
 
@@ -60,6 +66,18 @@ def as_column(values: ArrayLike, n_samples: int | None, name: str) -> np.ndarray
         raise ValueError(f"{name} is empty")
     if column.dtype.kind in "fO" and (missing := np.flatnonzero(column != column)).size:
         raise ValueError(f"{name} contains NaN at [{missing[0]}]; remove or replace it")
+    return column
+
+
+def as_target(y: ArrayLike, n_samples: int) -> np.ndarray:
+    """The y of `fit`."""
+    if y is None:
+        raise ValueError("fit requires y to be passed, but the target y is None")
+    y = np.asarray(y)
+    column = as_column(y, n_samples, "y")
+    if y.ndim == 2:
+        message = "A column-vector y was passed when a 1d array was expected; pass np.ravel(y)"
+        warnings.warn(compatible(DataConversionWarning, message), stacklevel=2)
     return column
 
 
@@ -96,17 +114,12 @@ def as_weights(sample_weight: ArrayLike | None, n_samples: int) -> np.ndarray:
     return weights
 
 
-def weigh_classes(
-    weights: np.ndarray, class_weight: ClassWeight, classes: np.ndarray, codes: np.ndarray
-) -> np.ndarray:
-    """Each sample's weight times that of its class."""
-    totals = np.bincount(codes, weights, len(classes))
-    if not totals.all():
-        raise ValueError(f"class {classes[totals.argmin()]} has no sample with a weight above zero")
+def class_factors(class_weight: ClassWeight, classes: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """The factor on C for each class. "balanced" evens out their `sizes`."""
     if class_weight is None:
-        return weights
+        return np.ones(len(classes))
     if class_weight == "balanced":
-        return weights * (totals.mean() / totals)[codes]
+        return sizes.mean() / sizes
     if not isinstance(class_weight, Mapping):
         raise ValueError(f"class_weight must be None, 'balanced' or a dict, got {class_weight!r}")
     labels = classes.tolist()
@@ -114,26 +127,47 @@ def weigh_classes(
     # A training fold may lack a class, so a spare key is a mistake only if a class is left without one.
     if unknown and any(label not in class_weight for label in labels):
         raise ValueError(f"class_weight names {unknown}, but the classes are {labels}")
-    factors = [positive(class_weight.get(label, 1), f"class_weight[{label!r}]") for label in labels]
-    return weights * np.array(factors)[codes]
+    return np.array([positive(class_weight.get(label, 1), f"class_weight[{label!r}]") for label in labels])
 
 
 class Labelled(NamedTuple):
-    """A classifier's training set."""
+    """The labels and weights of a classifier's training set."""
 
-    X: np.ndarray
     classes: np.ndarray
     codes: np.ndarray  # each sample's index into `classes`
     weights: np.ndarray  # sample weight × class weight
+    class_weights: np.ndarray
 
 
 def labelled(
-    X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None, class_weight: ClassWeight
+    y: ArrayLike,
+    n_samples: int,
+    sample_weight: ArrayLike | None,
+    class_weight: ClassWeight,
+    *,
+    balance_weights: bool = False,
 ) -> Labelled:
-    X = as_samples(X)
-    classes, codes = encode_classes(y, len(X))
-    weights = weigh_classes(as_weights(sample_weight, len(X)), class_weight, classes, codes)
-    return Labelled(X, classes, codes, weights)
+    """In scikit-learn, "balanced" evens out counts of samples in `SVC`, but their weights in `LinearSVC`."""
+    classes, codes = encode_classes(as_target(y, n_samples), n_samples)
+    weights = as_weights(sample_weight, n_samples)
+    totals = np.bincount(codes, weights)
+    if not totals.all():
+        raise ValueError(f"class {classes[totals.argmin()]} has no sample with a sample_weight above zero")
+    factors = class_factors(class_weight, classes, totals if balance_weights else np.bincount(codes))
+    return Labelled(classes, codes, weights * factors[codes], factors)
+
+
+def as_seed(random_state: RandomState) -> int:
+    """None is the same as 0. A generator is drawn from, so each fit with it differs."""
+    if isinstance(random_state, np.random.RandomState | np.random.Generator):
+        return int.from_bytes(random_state.bytes(4))
+    return whole(random_state or 0, "random_state", 0)
+
+
+def flag(value: Any, name: str) -> bool:
+    if value not in (True, False):
+        raise ValueError(f"{name} must be True or False, got {value!r}")
+    return bool(value)
 
 
 def positive(value: Any, name: str, *, or_zero: bool = False, or_infinite: bool = False) -> float:

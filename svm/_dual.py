@@ -11,7 +11,7 @@ from typing import Self
 
 import numpy as np
 
-from svm._errors import ConvergenceWarning, NotSeparableError
+from svm._errors import ConvergenceWarning, NotSeparableError, compatible
 from svm._gram import ROWS_PER_LOAD, RowCache, Rows, spans
 
 STEPS_PER_ROUND = 2000
@@ -33,6 +33,9 @@ class Problem:
         """0 ≤ α ≤ cost, written for β = yα. A sample that costs nothing takes no part."""
         return cls(signs, np.where(signs < 0, -costs, 0.0), np.where(signs > 0, costs, 0.0))
 
+    def without(self, held: np.ndarray) -> Self:
+        return type(self)(self.target, np.where(held, 0.0, self.low), np.where(held, 0.0, self.high))
+
 
 @dataclass(frozen=True)
 class Solution:
@@ -40,6 +43,7 @@ class Solution:
     intercept: float
     decisions: np.ndarray  # f(x) at every variable's sample
     objective: float
+    square_norm: float  # ‖w‖² = βᵀKβ
     steps: int
 
 
@@ -47,6 +51,8 @@ class Solution:
 class Solver:
     tol: float = 1e-3
     max_iter: int = -1
+    shrinking: bool = True
+    verbose: int = 0
 
     def solve(self, rows: Rows, problem: Problem, start: np.ndarray | None = None) -> Solution:
         """Find the optimum, from zero or from a feasible `start`."""
@@ -61,11 +67,15 @@ class Solver:
             gap, intercept, working = survey(beta, gradient, problem.low, problem.high)
             if gap < self.tol or steps >= limit:
                 break
+            if self.verbose > 1:
+                print(f"  step {steps:,}: {len(working):,} variables break the KKT conditions, by {gap:.2g}")
             tol = max(self.tol, GAP_KEPT_PER_ROUND * gap)
             if isinstance(rows, RowCache):
                 working = _load_worst(rows, problem, beta, gradient, working)
             elif len(beta) <= SMALL_PROBLEM:
                 tol = self.tol
+            if not self.shrinking:
+                working = np.flatnonzero(rows.slot[rows.column] >= 0)
             taken = _run_round(
                 rows, problem, beta, gradient, working, tol, min(STEPS_PER_ROUND, limit - steps)
             )
@@ -78,14 +88,20 @@ class Solver:
         if gap >= self.tol:
             if hard_margin and self.max_iter < 0 and gap >= 2:  # below 2, every sample is on its own side
                 raise _not_separable()
-            warnings.warn(
+            message = (
                 f"SMO stopped after {steps:,} steps, with the KKT conditions off by {gap:.2g} "
-                f"(tol={self.tol:g}). Scale the features, lower C, or raise max_iter or tol.",
-                ConvergenceWarning,
-                stacklevel=2,
+                f"(tol={self.tol:g}). Scale the features, lower C, or raise max_iter or tol."
             )
+            warnings.warn(compatible(ConvergenceWarning, message), stacklevel=2)
         objective = float(beta @ (problem.target + gradient)) / 2
-        return Solution(beta, intercept, problem.target - gradient + intercept, objective, steps)
+        if self.verbose:
+            support, bounded = beta != 0, (beta == problem.low) | (beta == problem.high)
+            print(
+                f"SMO: {steps:,} steps, dual objective {objective:.6g}, intercept {intercept:.6g}, "
+                f"{support.sum():,} support vectors, {(support & bounded).sum():,} at their bound"
+            )
+        outputs = problem.target - gradient
+        return Solution(beta, intercept, outputs + intercept, objective, float(beta @ outputs), steps)
 
 
 def _run_round(

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from svm._checks import as_column, as_samples, as_weights
-from svm._errors import NotFittedError
+from svm._columns import check_names, column_names
+from svm._errors import NotFittedError, compatible
 
 
 @dataclass(eq=False)
@@ -44,18 +45,27 @@ class Estimator:
         tags.input_tags.pairwise = getattr(self, "kernel", None) == "precomputed"
         return tags
 
-    def _forget(self) -> None:
-        """Drop the fitted state, so that a fit that fails leaves no mixture of old and new."""
+    def _begin_fit(self, X: ArrayLike) -> np.ndarray:
+        """X as an array. Drops the fitted state, so that a fit that fails leaves no mix of old and new."""
         for name in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, name)
+        if (names := column_names(X)) is not None:
+            self.feature_names_in_ = names
+        return as_samples(X)
 
     def _require_fit(self) -> None:
         if not self.__sklearn_is_fitted__():
-            raise NotFittedError(f"this {type(self).__name__} is not fitted yet; call fit(X, y) first")
+            message = f"this {type(self).__name__} is not fitted yet; call fit(X, y) first"
+            raise compatible(NotFittedError, message)
 
     def _query(self, X: ArrayLike) -> np.ndarray:
         self._require_fit()
-        return as_samples(X, vars(self)["n_features_in_"])
+        model, expected = type(self).__name__, vars(self)["n_features_in_"]
+        check_names(column_names(X), vars(self).get("feature_names_in_"), model)
+        samples = as_samples(X)
+        if (count := samples.shape[1]) != expected:
+            raise ValueError(f"X has {count} features, but {model} is expecting {expected} features as input")
+        return samples
 
 
 class Classifier(Estimator):
@@ -93,9 +103,10 @@ def unfitted_copy(estimator: Any) -> Any:
     return type(estimator)(**estimator.get_params(deep=False))
 
 
-def margin_width(weights: np.ndarray) -> np.ndarray:
+def margin_width(square_norms: np.ndarray) -> np.ndarray:
+    """2 / ‖w‖. Rounding, or a kernel that fails Mercer's condition, can put ‖w‖² below 0."""
     with np.errstate(divide="ignore"):
-        return 2 / np.linalg.norm(weights, axis=1)
+        return 2 / np.sqrt(np.maximum(square_norms, 0))
 
 
 def rest_signs(codes: np.ndarray, n_classes: int) -> np.ndarray:

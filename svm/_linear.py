@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from svm import _checks as checks
-from svm._errors import ConvergenceWarning
+from svm._errors import ConvergenceWarning, compatible
 from svm._estimator import Classifier, margin_width, rest_signs
 
 MOMENTUM = 0.9
@@ -27,6 +27,7 @@ class LinearSVC(Classifier):
     tol: the step is halved when the objective stops falling by this share a round.
     max_iter: the most rounds. A round is one pass over the samples, or 100 batches if that is more.
     random_state: seeds the order of the samples; None is the same as 0.
+    verbose: print the objective after each round.
     """
 
     C: float = 1.0
@@ -34,45 +35,48 @@ class LinearSVC(Classifier):
     max_iter: int = 1000
     batch_size: int = 128
     class_weight: checks.ClassWeight = None
-    random_state: int | None = None
+    random_state: checks.RandomState = None
+    verbose: int = 0
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        self._forget()
-        data = checks.labelled(X, y, sample_weight, self.class_weight)
+        X = self._begin_fit(X)
+        data = checks.labelled(y, len(X), sample_weight, self.class_weight, balance_weights=True)
         costs = checks.positive(self.C, "C") * data.weights
         tol = checks.positive(self.tol, "tol")
         batch_size = checks.whole(self.batch_size, "batch_size", 1)
-        rng = np.random.default_rng(checks.whole(self.random_state or 0, "random_state", 0))
-        origin = data.X.mean(axis=0)
-        descent = _Descent(data.X - origin, rest_signs(data.codes, len(data.classes)).T, costs)
+        rng = np.random.default_rng(checks.as_seed(self.random_state))
+        verbose = checks.whole(self.verbose, "verbose", 0)
+        origin = X.mean(axis=0)
+        descent = _Descent(X - origin, rest_signs(data.codes, len(data.classes)).T, costs)
 
         halvings = stalled = 0
         for self.n_iter_ in range(1, checks.whole(self.max_iter, "max_iter", 1) + 1):  # noqa: B020
             before = descent.best_objective.sum()
             descent.run_round(0.5**halvings, batch_size, rng)
+            if verbose:
+                print(f"round {self.n_iter_}: objective {descent.best_objective.sum():.6g}")
             stalled = 0 if descent.best_objective.sum() < (1 - tol) * before else stalled + 1
             if stalled == PATIENCE:
                 halvings, stalled = halvings + 1, 0
             if halvings == HALVINGS:
                 break
         else:
-            warnings.warn(
+            message = (
                 f"LinearSVC was still improving after {self.max_iter} rounds. Raise max_iter or tol, "
-                "lower C, or use SVC(kernel='linear').",
-                ConvergenceWarning,
-                stacklevel=2,
+                "lower C, or use SVC(kernel='linear')."
             )
+            warnings.warn(compatible(ConvergenceWarning, message), stacklevel=2)
         self.classes_, self.objective_ = data.classes, descent.best_objective
         self.coef_ = descent.best[:-1].T.astype(np.float64)
         self.intercept_ = descent.best[-1] - self.coef_ @ origin
-        self.n_features_in_ = data.X.shape[1]
+        self.n_features_in_ = X.shape[1]
         return self
 
     @property
     def margin_(self) -> np.ndarray:
         """The width 2 / ‖w‖ of each machine's margin."""
         self._require_fit()
-        return margin_width(self.coef_)
+        return margin_width(np.square(self.coef_).sum(axis=1))
 
     def _scores(self, X: ArrayLike) -> np.ndarray:
         return self._query(X) @ self.coef_.T + self.intercept_

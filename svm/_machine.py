@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svm._checks import positive, whole
+from svm._checks import flag, positive, whole
 from svm._dual import Solver
 from svm._estimator import Estimator, margin_width
 from svm._gram import TILE, Gram, spans
@@ -58,23 +58,31 @@ class KernelMachine(Estimator):
     tol: float = 1e-3
     cache_size: float = 1024
     max_iter: int = -1
+    shrinking: bool = True
+    verbose: int = False
 
     @property
     def coef_(self) -> np.ndarray:
         """The primal weights w of each machine, (machines, features). Linear kernel only."""
         self._require_fit()
         if self._expansion_.weights is None:
-            raise AttributeError("coef_ and margin_ exist only for kernel='linear'")
+            raise AttributeError("coef_ exists only for kernel='linear'")
         return self._expansion_.weights
 
     @property
     def margin_(self) -> np.ndarray:
-        """The width 2 / ‖w‖ of each machine's margin. Linear kernel only."""
-        return margin_width(self.coef_)
+        """The width 2 / ‖w‖ of each machine's margin, in the kernel's feature space."""
+        self._require_fit()
+        weights = self._expansion_.weights
+        return margin_width(self._square_norms() if weights is None else np.square(weights).sum(axis=1))
+
+    def _square_norms(self) -> np.ndarray:
+        return self._square_norms_
 
     def _solver(self) -> Solver:
         max_iter = -1 if self.max_iter == -1 else whole(self.max_iter, "max_iter, unless -1,", 1)
-        return Solver(positive(self.tol, "tol"), max_iter)
+        shrinking, verbose = flag(self.shrinking, "shrinking"), whole(self.verbose, "verbose", 0)
+        return Solver(positive(self.tol, "tol"), max_iter, shrinking, verbose)
 
     def _gram(self, X: np.ndarray, costs: np.ndarray, problem_size: float) -> Gram:
         kernel = Kernel.for_data(X, self.kernel, self.gamma, self.degree, self.coef0)
@@ -94,9 +102,16 @@ class KernelMachine(Estimator):
         self.n_features_in_ = vectors.shape[1]
 
     def _adopt_trained(
-        self, kernel: Kernel, X: np.ndarray, support: np.ndarray, dual_coef: np.ndarray, intercept: np.ndarray
+        self,
+        kernel: Kernel,
+        X: np.ndarray,
+        support: np.ndarray,
+        dual_coef: np.ndarray,
+        intercept: np.ndarray,
+        square_norms: list[float],
     ) -> None:
         self.support_: np.ndarray = support
+        self._square_norms_: np.ndarray = np.array(square_norms)
         self._adopt(
             kernel, X[:0].copy() if kernel.function == "precomputed" else X[support], dual_coef, intercept
         )

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from svm._checks import as_samples, positive
+from svm._columns import column_names
 from svm._kernel import Kernel, KernelChoice, shifted
 
 
@@ -22,6 +23,9 @@ def kernel_matrix(
 
     Z defaults to X. It stands for the training samples, so gamma="scale" is taken from it.
     """
+    names, other_names = column_names(X), column_names(Z)
+    if names is not None and other_names is not None and not np.array_equal(names, other_names):
+        raise ValueError("X and Z must have the same columns, in the same order")
     X = as_samples(X)
     Z = X if Z is None else as_samples(Z, name="Z")
     if X.shape[1] != Z.shape[1]:

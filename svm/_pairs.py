@@ -23,6 +23,16 @@ def pair_classes(n_classes: int) -> tuple[np.ndarray, np.ndarray]:
     return first, second
 
 
+def pair_sign(n_classes: int) -> int:
+    """By custom, the `dual_coef_`, `intercept_` and decisions of a lone pair favour its second class."""
+    return -1 if n_classes == 2 else 1
+
+
+def coefficient_rows(codes: np.ndarray, first: int, second: int) -> np.ndarray:
+    """Where vectors of these classes keep their coefficient for the pair."""
+    return np.where(codes == first, second - 1, first)
+
+
 @dataclass(frozen=True)
 class Pair:
     first: int
@@ -36,13 +46,15 @@ def pairs_among(samples: np.ndarray, codes: np.ndarray, n_classes: int) -> Itera
     members = [samples[codes[samples] == code] for code in range(n_classes)]
     for first, second in combinations(range(n_classes), 2):
         both = np.concatenate([members[first], members[second]])
-        is_first = codes[both] == first
-        places = np.where(is_first, second - 1, first) * len(codes) + both
-        yield Pair(first, second, both, np.where(is_first, 1.0, -1.0), places)
+        own = codes[both]
+        places = coefficient_rows(own, first, second) * len(codes) + both
+        yield Pair(first, second, both, np.where(own == first, 1.0, -1.0), places)
 
 
 @dataclass(frozen=True)
 class PairMachines:
+    """All the machines in one table. A pickled `SVC` refers to this class by its name."""
+
     coefficients: np.ndarray  # (classes − 1, support vectors), with the vectors in class order
     counts: np.ndarray  # support vectors per class
     intercepts: np.ndarray  # (pairs,)
@@ -103,6 +115,14 @@ class PairCollector:
     def _machines(self, support: np.ndarray) -> PairMachines:
         counts = np.bincount(self._codes[support], minlength=len(self._coefficients) + 1)
         return PairMachines(self._coefficients[:, support], counts, np.array(self._intercepts))
+
+
+def rest_to_pairs(scores: np.ndarray) -> np.ndarray:
+    """One-vs-rest decisions (samples, machines) as those of pairs: (fᵢ − fⱼ) / 2, which is ±1 on margins."""
+    if scores.shape[1] == 1:
+        return -scores
+    first, second = pair_classes(scores.shape[1])
+    return (scores[:, first] - scores[:, second]) / 2
 
 
 def _by_class(for_first: np.ndarray, for_second: np.ndarray, n_classes: int) -> np.ndarray:

@@ -1,12 +1,12 @@
 """Feature scaling that learns from training samples only."""
 
 from dataclasses import dataclass
+from functools import wraps
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svm._checks import as_samples
 from svm._estimator import Estimator, unfitted_copy
 
 
@@ -34,8 +34,7 @@ class Standardized(Estimator):
     estimator: Any
 
     def fit(self, X: ArrayLike, y: ArrayLike, **fit_params: Any) -> Self:
-        self._forget()
-        X = as_samples(X)
+        X = self._begin_fit(X)
         self._scaler_ = Standardizer().fit(X)
         self.estimator_ = unfitted_copy(self.estimator).fit(self._scaler_.transform(X), y, **fit_params)
         self.n_features_in_ = X.shape[1]
@@ -46,13 +45,13 @@ class Standardized(Estimator):
         if name == "classes_":
             self._require_fit()
             return self.estimator_.classes_
-        if name not in ("predict", "predict_proba", "decision_function", "score"):
+        if name not in ("predict", "predict_proba", "predict_log_proba", "decision_function", "score"):
             raise AttributeError(f"Standardized has no attribute {name!r}; the fitted model is estimator_")
-        getattr(self.estimator, name)
 
+        @wraps(getattr(self.estimator, name))
         def method(X: ArrayLike, *args: Any, **kwargs: Any) -> Any:
-            self._require_fit()
-            return getattr(self.estimator_, name)(self._scaler_.transform(X), *args, **kwargs)
+            samples = self._query(X)
+            return getattr(self.estimator_, name)(self._scaler_.transform(samples), *args, **kwargs)
 
         method.__name__ = name
         return method

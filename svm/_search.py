@@ -1,7 +1,7 @@
-"""Cross-validated search over C and gamma for the Gaussian kernel."""
+"""Cross-validated search over C and gamma. Every kernel matrix comes from one matrix of products x·z."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,7 +10,7 @@ from svm import _checks as checks
 from svm._dual import Problem, Solver
 from svm._folds import Folds, Split, as_splits
 from svm._gram import TILE, Gram, spans
-from svm._kernel import Kernel
+from svm._kernel import FORMULAS, Kernel
 from svm._machine import costs_of
 from svm._pairs import PairCollector, pairs_among
 from svm._scaling import Standardizer
@@ -49,24 +49,34 @@ def grid_search(
     X: ArrayLike,
     y: ArrayLike,
     Cs: Sequence[float] | np.ndarray,
-    gammas: Sequence[float] | np.ndarray,
+    gammas: Sequence[float] | np.ndarray | None = None,
     *,
+    kernel: str = "rbf",
+    degree: int = 3,
+    coef0: float = 0.0,
     folds: Folds = 5,
     groups: ArrayLike | None = None,
     class_weight: checks.ClassWeight = None,
     standardize: bool = False,
     cache_size: float = 1024,
 ) -> GridSearch:
-    """Cross-validate `SVC(kernel="rbf")` for every C and gamma.
+    """Cross-validate `SVC` for every C and gamma. The linear kernel needs no `gammas`, and has one column.
 
     `folds` is a number of stratified folds, which keep `groups` whole, or a list of (training, validation)
-    sample numbers. The distances are computed once if two matrices of them fit in `cache_size` megabytes;
+    sample numbers. The products are computed once if two matrices of them fit in `cache_size` megabytes;
     with `standardize`, which scales the features by each training fold, once a fold.
     """
     X = checks.as_samples(X)
     classes, codes = checks.encode_classes(y, len(X))
     C_values = np.array([checks.positive(C, "C", or_infinite=True) for C in checks.as_column(Cs, None, "Cs")])
+    if kernel not in FORMULAS:
+        raise ValueError(f"kernel must be one of {', '.join(FORMULAS)}, got {kernel!r}")
+    if gammas is None and kernel != "linear":
+        raise ValueError(f"the {kernel} kernel needs gammas to try")
+    gammas = [1.0] if gammas is None else gammas
     gamma_values = np.array([checks.positive(g, "gamma") for g in checks.as_column(gammas, None, "gammas")])
+    tried = gamma_values[:1] if kernel == "linear" else gamma_values  # which gamma does not change
+    narrowest = Kernel.for_data(X, kernel, tried.max(), degree, coef0)
     splits = as_splits(folds, codes, groups)
     checks.positive(cache_size, "cache_size")
 
@@ -75,25 +85,26 @@ def grid_search(
     X, codes, place = X[order], codes[order], np.argsort(order)
     splits = [Split(place[training], place[validation]) for training, validation in splits]
 
-    errors = np.zeros((len(C_values), len(gamma_values), 2))
+    errors = np.zeros((len(C_values), len(tried), 2))
     for sharing in [[split] for split in splits] if standardize else [splits]:
         features = Standardizer().fit(X[sharing[0].training]).transform(X) if standardize else X
-        for column, gram in enumerate(_grams(features, gamma_values, C_values.max(), cache_size)):
+        for column, gram in enumerate(_grams(features, narrowest, tried, C_values.max(), cache_size)):
             for split in sharing:
                 errors[:, column] += _errors_along_C(gram, classes, codes, class_weight, split, C_values)
-    errors /= len(splits)
+    errors = errors.repeat(len(gamma_values) // len(tried), axis=1) / len(splits)
     return GridSearch(C_values, gamma_values, errors[..., 0], errors[..., 1])
 
 
-def _grams(X: np.ndarray, gammas: np.ndarray, largest_C: float, cache_size: float) -> Iterator[Gram]:
+def _grams(
+    X: np.ndarray, narrowest: Kernel, gammas: np.ndarray, largest_C: float, cache_size: float
+) -> Iterator[Gram]:
     """The kernel matrix for each gamma in turn. Each overwrites the one before."""
-    narrowest = Kernel("rbf", float(gammas.max()))
     points = narrowest.prepare(X, narrowest.origin(X), largest_C)
     linear = Gram(Kernel("linear"), points, cache_size)
     products = linear.fill() if 2 * linear.nbytes <= linear.budget else None
     matrix = None if products is None else np.empty_like(products)
     for gamma in gammas.tolist():
-        gram = Gram(Kernel("rbf", gamma), points, cache_size)
+        gram = Gram(replace(narrowest, gamma=gamma), points, cache_size)
         if products is not None and matrix is not None:
             for rows in spans(len(matrix), TILE):
                 matrix[rows] = products[rows]
@@ -114,8 +125,8 @@ def _errors_along_C(
     present, own_codes = checks.encode_classes(codes[split.training], len(split.training))
     local, weights = np.zeros(len(codes), np.intp), np.zeros(len(codes))
     local[split.training] = own_codes
-    ones = np.ones(len(own_codes))
-    weights[split.training] = checks.weigh_classes(ones, class_weight, labels[present], own_codes)
+    factors = checks.class_factors(class_weight, labels[present], np.bincount(own_codes))
+    weights[split.training] = factors[own_codes]
 
     ascending = np.argsort(Cs).tolist()
     costs = [costs_of(C, weights) for C in Cs]

@@ -13,6 +13,9 @@ that can fall. The pair is chosen by the second-order rule of Fan, Chen and Lin 
 All compiled code stays in this file, because numba's cache does not notice edits to other files.
 """
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 from numba import njit
 
@@ -20,7 +23,12 @@ from numba import njit
 # condition. The step then runs to a bound, and the objective still rises.
 FLAT = 1e-12
 
-compiled = njit(cache=True, nogil=True, error_model="numpy")
+
+def compiled(function: Callable[..., Any]) -> Any:
+    try:
+        return njit(cache=True, nogil=True, error_model="numpy")(function)
+    except RuntimeError:  # numba has no folder to cache in: a read-only install, and no home
+        return njit(nogil=True, error_model="numpy")(function)
 
 
 @compiled

@@ -24,6 +24,7 @@ class StoredSVC:
     dual_coef: np.ndarray
     intercept: np.ndarray
     calibration: Calibration | None
+    feature_names: np.ndarray | None
 
     def to_arrays(self) -> dict[str, np.ndarray]:
         if not self.kernel.is_formula:
@@ -48,6 +49,8 @@ class StoredSVC:
             arrays["probability_slope"] = self.calibration.slopes.copy()
             arrays["probability_offset"] = self.calibration.offsets.copy()
             arrays["probability_power"] = np.array(self.calibration.power)
+        if self.feature_names is not None:
+            arrays["feature_names"] = self.feature_names.astype(str)
         return arrays
 
     @classmethod
@@ -89,9 +92,10 @@ class StoredSVC:
             calibration = Calibration(slopes, offsets, power)
         C = positive(_read(arrays, "C", "numbers").item(), "C", or_infinite=True)
         dual_coef = numbers("dual_coef", len(classes) - 1, len(vectors))
-        return cls(
-            kernel, C, classes, n_support, vectors, dual_coef, numbers("intercept", n_pairs), calibration
-        )
+        intercept, names = numbers("intercept", n_pairs), None
+        if "feature_names" in arrays:
+            names = _read(arrays, "feature_names", "text", vectors.shape[1]).astype(object)
+        return cls(kernel, C, classes, n_support, vectors, dual_coef, intercept, calibration, names)
 
 
 def _read(arrays: Mapping[str, np.ndarray], key: str, kind: str, *shape: int | None) -> np.ndarray:

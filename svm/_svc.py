@@ -1,25 +1,24 @@
 """The support vector classifier."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from svm import _checks as checks
-from svm._calibration import Calibrator
+from svm._assembly import Machines, PairMachine, assemble, take_apart
+from svm._calibration import PairCalibrator
+from svm._classifier import KernelClassifier
 from svm._dual import Problem
-from svm._estimator import Classifier
-from svm._gram import TILE, spans
-from svm._machine import Combine, KernelMachine, costs_of
-from svm._pairs import PairCollector, PairMachines, class_scores, pairs_among, votes
-from svm._probability import Calibration
+from svm._machine import Combine, costs_of
+from svm._pairs import PairCollector, PairMachines, class_scores, pair_sign, pairs_among, votes
 from svm._stored import StoredSVC
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class SVC(KernelMachine, Classifier):
+class SVC(KernelClassifier):
     """Support vector classifier, one-vs-one. Parameters and attributes mean what they do in scikit-learn.
 
     Each pair of classes minimises ½‖w‖² + C Σ ξᵢ subject to yᵢ (w·φ(xᵢ) + b) ≥ 1 − ξᵢ and ξᵢ ≥ 0.
@@ -29,16 +28,17 @@ class SVC(KernelMachine, Classifier):
         tanh(gamma x·z + coef0), "precomputed", or a function of two sample matrices.
     gamma: a number, "scale" for 1 / (features × variance of X), or "auto" for 1 / features.
     tol, max_iter: SMO stops when the KKT conditions hold within `tol`, or after `max_iter` steps.
+    shrinking: set aside the variables that meet the KKT conditions. It changes the time, not the optimum.
+    verbose: print a line for each machine; from 2, for each round of the solver too.
     cache_size: megabytes of kernel values to keep while fitting.
     class_weight: a factor on C for each label, or "balanced".
     probability: also fit `predict_proba`. `random_state` seeds its folds; None is the same as 0.
     decision_function_shape: "ovr" for a score per class, "ovo" for a value per pair.
+    break_ties: `predict` settles equal votes by the decision values, not by the order of the classes.
     """
 
-    class_weight: checks.ClassWeight = None
-    probability: bool = False
     decision_function_shape: str = "ovr"
-    random_state: int | None = None
+    break_ties: bool = False
 
     def fit(
         self,
@@ -48,11 +48,12 @@ class SVC(KernelMachine, Classifier):
         groups: ArrayLike | None = None,
     ) -> Self:
         """Train. Samples with the same value in `groups` share a fold when probabilities are fitted."""
-        self._forget()
-        X, classes, codes, weights = checks.labelled(X, y, sample_weight, self.class_weight)
-        costs = costs_of(checks.positive(self.C, "C", or_infinite=True), weights)
-        group_codes = checks.encode_groups(groups, len(X))
-        seed = checks.whole(self.random_state or 0, "random_state", 0)
+        X = self._begin_fit(X)
+        data = checks.labelled(y, len(X), sample_weight, self.class_weight)
+        classes, codes = data.classes, data.codes
+        costs = costs_of(checks.positive(self.C, "C", or_infinite=True), data.weights)
+        calibrator = self._calibrator(PairCalibrator, data, groups)
+        checks.flag(self.break_ties, "break_ties")
         if self.decision_function_shape not in ("ovr", "ovo"):
             shape = self.decision_function_shape
             raise ValueError(f"decision_function_shape must be 'ovr' or 'ovo', got {shape!r}")
@@ -61,25 +62,27 @@ class SVC(KernelMachine, Classifier):
         gram = self._gram(X, costs, 2 * len(X) / len(classes))
         sections = gram.divide(codes, len(classes))
         collector = PairCollector(codes, len(classes))
-        calibrator = Calibrator(codes, group_codes, weights, seed) if self.probability else None
-        objectives, steps = [], []
+        objectives, square_norms, steps = [], [], []
         for pair in pairs_among(np.arange(len(X)), codes, len(classes)):
             rows = gram.rows(pair.samples, [sections[pair.first], sections[pair.second]])
-            solution = solver.solve(rows, Problem.classification(pair.signs, costs[pair.samples]))
+            problem = Problem.classification(pair.signs, costs[pair.samples])
+            solution = solver.solve(rows, problem)
             collector.add(pair, solution)
             objectives.append(solution.objective)
+            square_norms.append(solution.square_norm)
             steps.append(solution.steps)
             if calibrator:
-                calibrator.add(pair, rows, costs, solver, solution)
+                calibrator.add(pair, problem, rows, solver, solution)
             del rows  # before the next pair's are made
         del sections  # they hold a copy of X
 
-        support, machines = collector.finish()
-        self.classes_, self.n_support_ = classes, machines.counts
+        support, table = collector.finish()
+        self.classes_, self.class_weight_, self.n_support_ = classes, data.class_weights, table.counts
         self.dual_objective_, self.n_iter_ = np.array(objectives), np.array(steps)
-        self._calibration_: Calibration | None = calibrator.finish(gram) if calibrator else None
-        sign = self._sign
-        self._adopt_trained(gram.kernel, X, support, sign * machines.coefficients, sign * machines.intercepts)
+        self._calibration_ = calibrator.finish(gram) if calibrator else None
+        sign = pair_sign(len(classes))
+        dual_coef, intercept = sign * table.coefficients, sign * table.intercepts
+        self._adopt_trained(gram.kernel, X, support, dual_coef, intercept, square_norms)
         return self
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
@@ -92,37 +95,16 @@ class SVC(KernelMachine, Classifier):
         return class_scores(decisions, len(self.classes_))
 
     def predict(self, X: ArrayLike) -> np.ndarray:
-        """The class that wins the most pairs; among equals, the first."""
-        decisions = self._decide(X) * self._sign
-        return self.classes_[votes(decisions, len(self.classes_)).argmax(axis=1)]
-
-    @property
-    def predict_proba(self) -> Callable[[ArrayLike], np.ndarray]:
-        """predict_proba(X): probabilities (samples, classes), in the order of `classes_`."""
-        if not self.probability:  # scikit-learn asks with hasattr
-            raise AttributeError("predict_proba needs SVC(probability=True)")
-        return self._predict_proba
-
-    def _predict_proba(self, X: ArrayLike) -> np.ndarray:
-        decisions = self._decide(X) * self._sign
-        if self._calibration_ is None:
-            raise ValueError("this SVC was fitted without probability=True; fit it again")
-        parts = (decisions[part] for part in spans(len(decisions), TILE))
-        return np.concatenate([self._calibration_.probabilities(part, len(self.classes_)) for part in parts])
+        """The class that wins the most pairs; among equals, the first, unless `break_ties`."""
+        decisions = self._to_pairs(self._decide(X))
+        if self.break_ties and self.decision_function_shape == "ovo":
+            raise ValueError("break_ties must be False when decision_function_shape is 'ovo'")
+        scores = (class_scores if self.break_ties else votes)(decisions, len(self.classes_))
+        return self.classes_[scores.argmax(axis=1)]
 
     def to_arrays(self) -> dict[str, np.ndarray]:
         """The fitted model as plain arrays, for `np.savez`. docs/svm.md lists them."""
-        self._require_fit()
-        return StoredSVC(
-            self._expansion_.kernel,
-            float(self.C),
-            self.classes_,
-            self.n_support_,
-            self.support_vectors_,
-            self.dual_coef_,
-            self.intercept_,
-            self._calibration_,
-        ).to_arrays()
+        return self._stored().to_arrays()
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> Self:
@@ -139,13 +121,53 @@ class SVC(KernelMachine, Classifier):
         )
         model.classes_, model.n_support_ = stored.classes, stored.n_support
         model._calibration_ = stored.calibration
+        if stored.feature_names is not None:
+            model.feature_names_in_ = stored.feature_names
         model._adopt(kernel, stored.support_vectors, stored.dual_coef, stored.intercept)
         return model
 
     @property
-    def _sign(self) -> int:
-        """A pair's decision favours its first class, but by custom a lone pair's favours the second."""
-        return -1 if len(self.classes_) == 2 else 1
+    def support_labels_(self) -> np.ndarray:
+        """The class of each row of `support_vectors_`."""
+        self._require_fit()
+        return np.repeat(self.classes_, self.n_support_)
+
+    def to_machines(self) -> dict[tuple[Any, Any], PairMachine]:
+        """The machine of each pair of labels, in the order of "ovo" decisions, over `support_vectors_`."""
+        return take_apart(self._stored())
+
+    def with_machines(self, machines: Machines, vectors: ArrayLike, labels: ArrayLike) -> Self:
+        """A new model with this one's kernel, from a machine for every pair of its classes.
+
+        The machines number the rows of `vectors`, and `labels` gives the class of each row. The result
+        is like one that was stored and loaded.
+        """
+        return self.from_arrays(assemble(machines, vectors, labels, self._stored()).to_arrays())
+
+    def _stored(self) -> StoredSVC:
+        self._require_fit()
+        return StoredSVC(
+            self._expansion_.kernel,
+            float(self.C),
+            self.classes_,
+            self.n_support_,
+            self.support_vectors_,
+            self.dual_coef_,
+            self.intercept_,
+            self._calibration_,
+            vars(self).get("feature_names_in_"),
+        )
+
+    def _square_norms(self) -> np.ndarray:
+        if "_square_norms_" in vars(self):
+            return self._square_norms_
+        # A loaded model has no record of training: ‖w‖² = Σ βᵢ (f(xᵢ) − b).
+        sums = self._to_pairs(self._expansion_(self.support_vectors_)).T
+        machines = zip(self.to_machines().values(), sums, strict=True)
+        return np.array([machine.coefficients @ own[machine.vectors] for machine, own in machines])
+
+    def _to_pairs(self, decisions: np.ndarray) -> np.ndarray:
+        return decisions * pair_sign(len(self.classes_))
 
     def _combiner(self) -> Combine:
         return PairMachines(self.dual_coef_, self.n_support_, self.intercept_).combine

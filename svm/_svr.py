@@ -22,9 +22,8 @@ class SVR(KernelMachine):
     epsilon: float = 0.1
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        self._forget()
-        X = checks.as_samples(X)
-        targets = _as_targets(y, len(X))
+        X = self._begin_fit(X)
+        targets = _as_targets(checks.as_target(y, len(X)), len(X))
         costs = costs_of(checks.positive(self.C, "C"), checks.as_weights(sample_weight, len(X)))
         epsilon = checks.positive(self.epsilon, "epsilon", or_zero=True)
         solver = self._solver()
@@ -41,7 +40,8 @@ class SVR(KernelMachine):
         beta = solution.beta.reshape(2, -1).sum(axis=0)
         support = np.flatnonzero(beta)
         self.dual_objective_, self.n_iter_ = solution.objective, solution.steps
-        self._adopt_trained(gram.kernel, X, support, beta[None, support], np.array([solution.intercept]))
+        intercept = np.array([solution.intercept])
+        self._adopt_trained(gram.kernel, X, support, beta[None, support], intercept, [solution.square_norm])
         return self
 
     def predict(self, X: ArrayLike) -> np.ndarray:

@@ -12,6 +12,7 @@ from sklearn.preprocessing import StandardScaler
 
 import svm
 from svm import model_selection
+from svm._kernel import Kernel
 
 X, Y = load_digits(return_X_y=True)
 X = X / 16
@@ -123,6 +124,29 @@ def test_grid_search(standardize, cache_size):
     assert_allclose(ours.training_error.ravel(), 1 - results["mean_train_score"], atol=1e-9)
     best = Cs.index(ours.best_C), gammas.index(ours.best_gamma)
     assert ours.validation_error[best] == ours.best_error == pytest.approx(1 - peer.best_score_)
+
+
+@pytest.mark.parametrize("cache_size", [1024, 0.1])
+@pytest.mark.parametrize("kernel", ["linear", "poly"])
+def test_grid_search_with_other_kernels(kernel, cache_size):
+    features, labels, Cs, gammas = x[y < 4], y[y < 4], [1, 0.02], [0.02, 0.2]
+    folds, params = model_selection.stratified_folds(labels, 3), {"kernel": kernel, "degree": 2, "coef0": 0.5}
+    ours = model_selection.grid_search(
+        features, labels, Cs, gammas, folds=folds, cache_size=cache_size, **params
+    )
+    peer = theirs.GridSearchCV(sklearn.svm.SVC(**params), {"C": Cs, "gamma": gammas}, cv=folds)
+    expected = 1 - peer.fit(features, labels).cv_results_["mean_test_score"]
+    assert len(set(expected)) > 1
+    assert_allclose(ours.validation_error.ravel(), expected, atol=1e-9)
+
+
+@pytest.mark.parametrize(("kernel", "gammas"), [("linear", None), ("poly", [0.1, 1]), ("rbf", [0.1, 1])])
+def test_a_search_computes_the_products_once(monkeypatch, kernel, gammas):
+    calls, between = [], Kernel.between
+    monkeypatch.setattr(Kernel, "between", lambda *args: calls.append(args) or between(*args))
+    search = model_selection.grid_search(x[:100], y[:100], [1, 10, 100], gammas, kernel=kernel)
+    assert len(calls) == 1
+    assert search.validation_error.shape == (3, len(gammas or [1]))
 
 
 def test_scaling_is_fitted_on_the_training_folds():

@@ -7,7 +7,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
-from sklearn.datasets import load_svmlight_file
 
 import svm
 
@@ -25,6 +24,24 @@ def test_xor():
     assert_allclose(model.decision_function(points), -points[:, 0] * points[:, 1], atol=1e-10)
 
 
+def test_the_margin_of_xor():
+    model = svm.SVC(C=math.inf, tol=1e-12, **QUADRATIC).fit(XOR_X, XOR_Y)
+    assert_allclose(model.margin_, 2 * math.sqrt(2))  # w is −1 / √2 on the feature √2 x₁x₂
+
+
+@pytest.mark.parametrize("n_classes", [2, 4])
+@pytest.mark.parametrize("make", [svm.SVC, svm.OneVsRestSVC, svm.SVR])
+def test_the_margin_of_any_kernel_is_that_of_its_features(make, n_classes):
+    X, y = np.random.default_rng(0).normal(size=(60, 3)), np.arange(60) % n_classes
+    X += 2 * np.eye(4, 3)[y]
+    products = np.einsum("ij,ik->ijk", X, X).reshape(60, -1)
+    expected = make(kernel="linear", tol=1e-9).fit(products, y).margin_
+    squares = make(kernel="poly", degree=2, gamma=1, tol=1e-9).fit(X, y)
+    precomputed = make(kernel="precomputed", tol=1e-9).fit((X @ X.T) ** 2, y)
+    assert_allclose(2 / squares.margin_, 2 / expected, atol=1e-4)  # ‖w‖, which may be 0
+    assert_allclose(2 / precomputed.margin_, 2 / expected, atol=1e-4)
+
+
 @pytest.mark.parametrize("offset", [0, 1000])
 def test_hard_margin_weights_and_width(offset):
     X = np.array([[0, 0], [-1, -3], [3, 4], [6, 5]]) + offset
@@ -35,8 +52,8 @@ def test_hard_margin_weights_and_width(offset):
 
 
 def test_heart_scale_as_libsvm(data):
-    X, y = load_svmlight_file(data / "tables" / "heart_scale")
-    model = svm.SVC(C=1, gamma=1 / 13).fit(X.toarray(), y)
+    X, y = svm.read_libsvm(data / "tables" / "heart_scale")
+    model = svm.SVC(C=1, gamma=1 / 13).fit(X, y)
     assert model.dual_objective_[0] == pytest.approx(100.877, abs=5e-4)
     assert len(model.support_) == 132
 

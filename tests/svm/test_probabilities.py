@@ -9,6 +9,8 @@ import svm
 from svm._probability import couple
 from svm.metrics import calibration_error
 
+both_classifiers = pytest.mark.parametrize("make", [svm.SVC, svm.OneVsRestSVC])
+
 
 def blobs(n_classes, each, noise, seed=1):
     centres = np.random.default_rng(0).normal(size=(n_classes, 30))
@@ -31,8 +33,9 @@ def test_coupling_recovers_consistent_probabilities():
 
 @pytest.mark.parametrize("each", [1, 2, 5])
 @pytest.mark.parametrize("n_classes", [2, 5, 26])
-def test_small_separable_classes_are_confident(n_classes, each):
-    model = svm.SVC(C=10, probability=True).fit(*blobs(n_classes, each, 0.3))
+@both_classifiers
+def test_small_separable_classes_are_confident(make, n_classes, each):
+    model = make(C=10, probability=True).fit(*blobs(n_classes, each, 0.3))
     correct, confidence = answers(model, *blobs(n_classes, 20, 0.3, seed=2))
     assert correct.all()
     assert confidence.mean() > (0.8 if n_classes == 2 else 0.9)
@@ -44,21 +47,41 @@ def test_overlapping_classes_are_calibrated(n_classes):
     assert calibration_error(*answers(model, *blobs(n_classes, 3000 // n_classes, 3, seed=2))) < 0.05
 
 
-def test_groups_keep_copies_from_inflating_confidence():
+@pytest.mark.parametrize("n_classes", [2, 10])
+def test_one_vs_rest_is_calibrated(n_classes):
+    model, test = svm.OneVsRestSVC(C=10, probability=True), blobs(n_classes, 3000 // n_classes, 3, seed=9)
+    # 600 samples show the accuracy only to ±0.02, so one draw says little.
+    draws = (blobs(n_classes, 600 // n_classes, 3, seed) for seed in range(1, 6))
+    assert np.mean([calibration_error(*answers(model.fit(*draw), *test)) for draw in draws]) < 0.05
+
+
+@both_classifiers
+def test_groups_keep_copies_from_inflating_confidence(make):
     X, y = blobs(5, 30, 3)
     copies, test = np.repeat(np.arange(len(X)), 4), blobs(5, 300, 3, seed=2)
-    model = svm.SVC(C=10, probability=True)
+    model = make(C=10, probability=True)
     assert calibration_error(*answers(model.fit(X[copies], y[copies]), *test)) > 0.15
     assert calibration_error(*answers(model.fit(X[copies], y[copies], groups=copies), *test)) < 0.08
 
 
 @pytest.mark.parametrize("lone_classes", [1, 3, 4])
-def test_classes_with_a_single_group(lone_classes):
+@both_classifiers
+def test_classes_with_a_single_group(make, lone_classes):
     X, y = blobs(4, 12, 0.5)
     groups = np.where(np.arange(48) < 12 * lone_classes, np.arange(48) // 12, np.arange(48))
-    model = svm.SVC(C=10, probability=True).fit(X, y, groups=groups)
+    model = make(C=10, probability=True).fit(X, y, groups=groups)
     correct, confidence = answers(model, *blobs(4, 20, 0.5, seed=2))
     assert correct.all() and confidence.mean() > 0.9
+
+
+@pytest.mark.parametrize("n_classes", [2, 6])
+def test_one_vs_rest_predicts_the_most_probable_class(n_classes):
+    X, y = blobs(n_classes, 40, 4)
+    uneven = np.arange(len(X)) >= 30
+    model = svm.OneVsRestSVC(probability=True).fit(X[uneven], y[uneven])
+    queries = blobs(n_classes, 300, 4, seed=2)[0]
+    assert_array_equal(model.classes_[model.predict_proba(queries).argmax(axis=1)], model.predict(queries))
+    assert_allclose(np.exp(model.predict_log_proba(queries)), model.predict_proba(queries))
 
 
 def test_the_same_across_fits_threads_and_budgets():
@@ -83,6 +106,7 @@ def test_arrays_round_trip(kernel, n_classes):
     loaded = svm.SVC.from_arrays(np.load(io.BytesIO(file.getvalue()), allow_pickle=False))
     assert_array_equal(loaded.predict(X), model.predict(X))
     assert_allclose(loaded.predict_proba(X), model.predict_proba(X), atol=1e-9)
+    assert_allclose(loaded.margin_, model.margin_, rtol=1e-4)
 
 
 # Written out, so that a change of layout cannot pass unnoticed.

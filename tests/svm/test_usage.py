@@ -37,7 +37,7 @@ def test_bad_data_names_its_cause(make):
     ]:
         with pytest.raises(ValueError, match=cause):
             make().fit(features, labels)
-    with pytest.raises(ValueError, match="3 features, but the model was fitted on 4"):
+    with pytest.raises(ValueError, match=r"3 features, but .* is expecting 4"):
         make().fit(X, Y).predict(X[:, :3])
 
 
@@ -49,7 +49,11 @@ def test_bad_labels(labels, cause):
 
 @pytest.mark.parametrize(
     ("name", "value"),
-    [("C", 0), ("C", math.nan), ("gamma", "big"), ("kernel", "gauss"), ("tol", 0), ("class_weight", {7: 1})],
+    [
+        *[("C", 0), ("C", math.nan), ("gamma", "big"), ("kernel", "gauss"), ("tol", 0)],
+        *[("class_weight", {7: 1}), ("shrinking", "no"), ("break_ties", "no"), ("verbose", -1)],
+        ("random_state", "seven"),
+    ],
 )
 def test_bad_parameters(name, value):
     with pytest.raises(ValueError, match=name):
@@ -96,6 +100,16 @@ def test_kernel_memory_keeps_to_its_budget():
 def test_import_is_light():
     code = "import svm, sys; print(*{'numba', 'scipy', 'sklearn', 'matplotlib'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT).strip() == b""
+
+
+def test_a_stored_model_predicts_without_numba(tmp_path):
+    np.savez(tmp_path / "model.npz", **svm.SVC(probability=True).fit(X, Y).to_arrays())
+    code = (
+        "import numpy, svm, sys; model = svm.SVC.from_arrays(numpy.load(sys.argv[1])); x = [[0, 1, 2, 3]];"
+        "model.predict(x), model.predict_proba(x), model.decision_function(x); print('numba' in sys.modules)"
+    )
+    output = subprocess.check_output([sys.executable, "-c", code, tmp_path / "model.npz"], cwd=ROOT)
+    assert output.strip() == b"False"
 
 
 def test_folds_are_stratified_and_keep_groups_whole():
