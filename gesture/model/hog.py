@@ -1,16 +1,19 @@
 """Histograms of oriented gradients (Dalal and Triggs, 2005) of hand patches.
 
-scikit-image's `hog` is the definition and draws the picture. The compiled copy is held equal to it by a test.
+scikit-image's `hog` is the definition, and a test holds this code equal to it.
 """
 
 import math
 
+import cv2
 import numpy as np
-from numba import njit
+
+from gesture.compiled import compiled
 
 ORIENTATIONS = 9
 CELL = 8
 BLOCK = 2
+_STAR = 32  # pixels of a cell in the picture
 _EPSILON = 1e-5
 _HYS_CLIP = 0.2
 _BIN_EDGES = np.radians(np.arange(1, ORIENTATIONS) * 180 / ORIENTATIONS)
@@ -23,21 +26,18 @@ def hog_features(patches: np.ndarray) -> np.ndarray:
 
 
 def hog_picture(patch: np.ndarray) -> np.ndarray:
-    """The cells' gradient histograms drawn as stars, in 8-bit grey."""
-    from skimage.feature import hog  # slow to import, and only pages and reports need it
-
-    zoom = 4
-    _, stars = hog(
-        np.kron(patch, np.ones((zoom, zoom))),
-        ORIENTATIONS,
-        (CELL * zoom, CELL * zoom),
-        (BLOCK, BLOCK),
-        visualize=True,
-    )
+    """The cells' histograms drawn as stars, in 8-bit grey. Each ray runs along the edges that it counts."""
+    cells = _cell_histograms(np.ascontiguousarray(patch, dtype=np.float32))
+    rays = np.zeros((ORIENTATIONS, _STAR, _STAR), np.uint8)
+    middle = _STAR // 2
+    for ray, angle in zip(rays, (np.arange(ORIENTATIONS) + 0.5) * np.pi / ORIENTATIONS, strict=True):
+        x, y = round(-(middle - 1) * math.sin(angle)), round((middle - 1) * math.cos(angle))
+        cv2.line(ray, (middle - x, middle - y), (middle + x, middle + y), 255, lineType=cv2.LINE_AA)
+    stars = np.einsum("rco,oyx->rycx", cells, rays).reshape(len(cells) * _STAR, -1)
     return (255 * np.sqrt(stars / max(stars.max(), _EPSILON))).astype(np.uint8)
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _cell_histograms(patch: np.ndarray) -> np.ndarray:
     height, width = patch.shape
     cells = np.zeros((height // CELL, width // CELL, ORIENTATIONS))
@@ -57,7 +57,7 @@ def _cell_histograms(patch: np.ndarray) -> np.ndarray:
     return cells
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _normalise(block: np.ndarray, ceiling: float) -> None:
     squares = _EPSILON**2
     for value in block:
@@ -67,7 +67,7 @@ def _normalise(block: np.ndarray, ceiling: float) -> None:
         block[i] = min(block[i] * scale, ceiling)
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _hog(patches: np.ndarray) -> np.ndarray:
     count, height, width = patches.shape
     rows, columns = height // CELL - BLOCK + 1, width // CELL - BLOCK + 1

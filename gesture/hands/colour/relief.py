@@ -7,8 +7,8 @@ import math
 
 import cv2
 import numpy as np
-from numba import njit
 
+from gesture.compiled import compiled
 from gesture.hands.hand import PATCH_SIZE
 
 KNUCKLES = [5, 9, 13, 17]
@@ -52,7 +52,7 @@ def _unit(vector: np.ndarray) -> np.ndarray:
     return vector / max(math.sqrt(vector @ vector), 1e-9)
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _draw(bones: np.ndarray, radii: np.ndarray, brightness: np.ndarray, size: int) -> np.ndarray:
     patch = np.zeros((size, size), np.float32)
     for bone in range(len(bones)):

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from numba import njit
 
+from gesture.compiled import compiled
 from gesture.hands.depth_v1.palm import Palm
 from gesture.hands.depth_v1.rings import company, emptiest
 from gesture.hands.depth_v1.surface import Surface
@@ -160,7 +160,7 @@ def _attached(mask: np.ndarray) -> np.ndarray:
     return on_palm.take(parts) & mask
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _fill_offsets(
     offsets: np.ndarray,
     depth: np.ndarray,

@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
+from gesture.compiled import compiled
 from gesture.hands.depth_v1.network import (
     ANGLE,
     LOG_RADIUS,
@@ -101,7 +101,7 @@ def search(surface: Surface, sign: int, networks: Networks, least: float = -math
     return close_in(surface, sign, guesses[np.argsort(-guesses[:, _SCORE])[:_FINALISTS], :3], networks.scorer)
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _interpret(
     outputs: np.ndarray, places: np.ndarray, levels: np.ndarray, spreads: np.ndarray
 ) -> np.ndarray:

@@ -7,8 +7,8 @@ don't change when the frame turns.
 import math
 
 import numpy as np
-from numba import njit
 
+from gesture.compiled import compiled
 from gesture.hands.depth_v1.network import Network
 from gesture.hands.depth_v1.surface import Surface
 
@@ -59,7 +59,7 @@ def discs(surface: Surface, sign: int) -> tuple[np.ndarray, np.ndarray]:
     return found[:, :3], 2 * found[:, 3:] - 1
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _scan(depth: np.ndarray, step: np.float32, sign: np.float32, radius: float) -> np.ndarray:
     found = np.empty((3000, _COLUMNS), np.float32)
     count = 0
@@ -86,7 +86,7 @@ def _scan(depth: np.ndarray, step: np.float32, sign: np.float32, radius: float) 
     return found[:count]
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _peaks(isolation: np.ndarray, width: int) -> np.ndarray:
     """The cells that stand out enough, and more than most of their eight neighbours do."""
     count = max(0, len(isolation) - 2 * (width + 1))
@@ -100,7 +100,7 @@ def _peaks(isolation: np.ndarray, width: int) -> np.ndarray:
     return np.flatnonzero((beaten <= _MOST_BEATEN) & (own[:count] > _LEAST_ISOLATION)) + width + 1
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _grid(depth: np.ndarray, cell: float) -> np.ndarray:
     rows, columns = int(depth.shape[0] / cell), int(depth.shape[1] / cell)
     grid = np.full((rows + 2 * _PAD, columns + 2 * _PAD), _OUTSIDE, np.float32)
@@ -112,7 +112,7 @@ def _grid(depth: np.ndarray, cell: float) -> np.ndarray:
     return grid
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@compiled(fastmath=True, error_model="numpy")
 def _levels(
     grid: np.ndarray, step: np.float32, sign: np.float32
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -151,7 +151,7 @@ def _levels(
     return level, spread, behind
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy", inline="always")
+@compiled(fastmath=True, error_model="numpy", inline="always")
 def _describe_middle(row: np.ndarray, grid: np.ndarray, x: int, y: int, level: float, gain: float) -> None:
     gaps = wild = rough = 0.0
     for dy in range(-1, 2):
@@ -162,7 +162,7 @@ def _describe_middle(row: np.ndarray, grid: np.ndarray, x: int, y: int, level: f
     row[_GAPS], row[_WILD], row[_ROUGH] = gaps / 4, wild / 4, rough / 6
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@compiled(fastmath=True, error_model="numpy")
 def _describe_rings(rows: np.ndarray, grid: np.ndarray, centres: np.ndarray, gains: np.ndarray) -> None:
     """Fills in the rings' traits. The inner loops run over all discs, so that they compile to vectors."""
     zero, one, two = np.float32(0), np.float32(1), np.float32(2)
@@ -198,7 +198,7 @@ def _describe_rings(rows: np.ndarray, grid: np.ndarray, centres: np.ndarray, gai
             rows[i, first + 6] = 3 * math.sqrt(sums[7, i] ** 2 + sums[8, i] ** 2)
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _distinct(places: np.ndarray, order: np.ndarray) -> np.ndarray:
     """The first `places` in `order` that don't repeat an earlier one's centre and size."""
     kept = np.empty((MOST_PROPOSALS, 3))

@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
+from gesture.compiled import compiled
 from gesture.hands.depth_v1.surface import Surface
 
 SPOKES = 48
@@ -31,7 +31,7 @@ def sample_rings(surface: Surface, sign: int, palms: np.ndarray) -> Rings:
     return Rings(*_sample(surface.depth, surface.survey, surface.step, sign, np.ascontiguousarray(palms)))
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled(error_model="numpy")
 def emptiest(offsets: np.ndarray, side: float, least: float, usual: float, most: float) -> float:
     """Where to cut between a hand and what is next on one `side` (±1): where `offsets` are fewest.
 
@@ -57,7 +57,7 @@ def emptiest(offsets: np.ndarray, side: float, least: float, usual: float, most:
     return best
 
 
-@njit(cache=True, nogil=True, inline="always")
+@compiled(inline="always")
 def company(depth: np.ndarray, x: int, y: int, dx: int, dy: int, tolerance: float) -> int:
     """How many neighbours, at (dx, dy) and its quarter turns, share the pixel's depth. Speckle has none."""
     count = 0
@@ -70,7 +70,7 @@ def company(depth: np.ndarray, x: int, y: int, dx: int, dy: int, tolerance: floa
     return count
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _palm_level(
     depth: np.ndarray, columns: np.ndarray, rows: np.ndarray, step: float, sign: int
 ) -> tuple[float, float]:
@@ -91,7 +91,7 @@ def _palm_level(
     return sign * inner[first + most // 2], 1.4 * (inner[first + most] - inner[first]) + step
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _sample(
     depth: np.ndarray, survey: np.ndarray, step: float, sign: int, palms: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

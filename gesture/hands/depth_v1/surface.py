@@ -6,7 +6,8 @@ Every later stage compares differences of depth with each other, so unit and off
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
+
+from gesture.compiled import compiled
 
 _SURVEY = 48  # samples along each side of the frame
 _RINGING = 8  # grey levels
@@ -46,7 +47,7 @@ def _rings(depth: np.ndarray, stride: int) -> bool:
     return int(np.count_nonzero(beside_invalid <= _RINGING / 2)) > max(4, 0.2 * beside_invalid.size)
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _least_step(depth: np.ndarray, stride: int) -> float:
     least = np.inf
     for y in range(0, depth.shape[0], stride):
