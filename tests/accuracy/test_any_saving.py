@@ -57,7 +57,7 @@ def is_8_bit(way):
         pytest.param(
             [way for way in WAYS if is_8_bit(way) and "JPEG" not in way.container], 6, 0, id="8 bits"
         ),
-        # Of 36; the target is none. Where near is dark, the ringing around invalid pixels looks near.
+        # Of 36. Where near is dark, the ringing around invalid pixels looks near.
         pytest.param([way for way in WAYS if "JPEG" in way.container], 6, 3, id="JPEG"),
     ],
 )

@@ -38,13 +38,13 @@ def answers(recognizer, data, hand_networks):
 def test_digits(answers):
     digits = answers(["ankara", "hagrid", "webcam"], DIGITS)
     assert len(digits) == 659
-    assert sum(truth == label for truth, label in digits) >= 633
+    assert sum(truth == label for truth, label in digits) >= 651
 
 
 def test_other_shapes_are_seldom_called_a_digit(answers):
     others = answers(["ankara", "hagrid", "webcam"], ["other"])
     assert len(others) == 81
-    assert sum(label is not None for _, label in others) <= 3
+    assert sum(label is not None for _, label in others) <= 1
 
 
 def test_rooms_are_never_called_a_digit(answers):
@@ -58,7 +58,7 @@ def test_rendered_near_misses_are_seldom_called_a_digit(recognizer, form):
     hands = [Hand(patch, (0, 0, 1, 1), np.zeros((1, 2)), 0.0, (0.5, 0.5)) for patch in patches]
     frame = Frame(np.zeros((1, 1, 3), np.uint8), "colour")
     statuses = [prediction.status for prediction in recognizer.name_hands(frame, Hands(hands))]
-    assert statuses.count("unknown") >= 0.95 * len(hands)
+    assert statuses.count("unknown") >= 0.97 * len(hands)
 
 
 def test_held_digits_in_clips(data, hand_networks):
@@ -70,4 +70,4 @@ def test_held_digits_in_clips(data, hand_networks):
         edits += edit_distance(digits, [json.loads(line)["label"] for line in result.stdout.splitlines()])
         shown += len(digits)
     assert shown == 26
-    assert 1 - edits / shown >= 0.9
+    assert edits == 0

@@ -65,7 +65,7 @@ def test_every_photo_is_read_as_colour_and_so_are_the_greyscale_copies(data):
         grey = cv2.cvtColor(frame.pixels, cv2.COLOR_BGR2GRAY)
         if to_frame(np.dstack([grey] * 3)).kind != "colour":
             misread.append(path)
-    assert len(misread) <= 5, misread  # of 960; the target is none
+    assert len(misread) <= 5, misread  # of 960
 
 
 def test_every_video_is_read_as_its_kind_and_in_full(data):

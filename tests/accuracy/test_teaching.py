@@ -66,25 +66,25 @@ def check(name, figure, total, least):
 
 def test_eleven_gestures_from_five_frames_each(data, tmp_path):
     first, rest = split(files_of(data / "depth/senz3d") | files_of(data / "depth/senz3d-signs"), 5)
-    check("11 gestures", score(taught(first, tmp_path), rest), 275, 0.95 * 275)
+    check("11 gestures", score(taught(first, tmp_path), rest), 275, 270)
 
 
 def test_letters(data):
     letters = data / "depth/asl-letters"
-    check("letters", score(gesture.train(letters / "early"), files_of(letters / "late")), 480, 0.92 * 480)
+    check("letters", score(gesture.train(letters / "early"), files_of(letters / "late")), 480, 449)
 
 
 def test_counting_in_ones_own_style(data, hand_networks):
     sets = data / "colour/own-style"
-    check("own style", score(gesture.train(sets / "set1"), files_of(sets / "set2")), 100, 88)
+    check("own style", score(gesture.train(sets / "set1"), files_of(sets / "set2")), 100, 89)
 
 
 def test_extending_depth_with_two_signs(data, tmp_path):
     first, rest = split(files_of(data / "depth/senz3d-signs", ["fist", "horns"]), 5)
     extended, digits = taught(first, tmp_path, extend=True), files_of(data / "depth/senz3d")
     shipped = score(gesture.Recognizer.load(), digits)[0]
-    check("fist and horns", score(extended, rest), 50, 0.95 * 50)
-    check(f"digits beside them (shipped: {shipped})", score(extended, digits), 150, shipped - 2)
+    check("fist and horns", score(extended, rest), 50, 50)
+    check(f"digits beside them (shipped: {shipped})", score(extended, digits), 150, shipped)
 
 
 def test_extending_colour_with_two_signs(data, hand_networks, tmp_path):
@@ -95,15 +95,15 @@ def test_extending_colour_with_two_signs(data, hand_networks, tmp_path):
     shipped, kept = (
         sum(score(model, files) for files in sets) for model in (gesture.Recognizer.load(), extended)
     )
-    check("call and fist", score(extended, rest), 20, 0.85 * 20)
-    check(f"digits beside them (shipped: {shipped[0]})", kept, 659, shipped[0] - 0.01 * 659)
+    check("call and fist", score(extended, rest), 20, 20)
+    check(f"digits beside them (shipped: {shipped[0]})", kept, 659, shipped[0])
 
 
 def test_adapting_the_digits_to_one_user(data, tmp_path):
     first, rest = split(files_of(data / "depth/kinect1", DIGITS), 3)
     shipped = score(gesture.Recognizer.load(), rest)[0]
     adapted = score(taught(first, tmp_path, extend=True), rest)
-    check(f"adapted digits (shipped: {shipped})", adapted, 35, max(shipped, 0.9 * 35))
+    check(f"adapted digits (shipped: {shipped})", adapted, 35, max(shipped, 34))
 
 
 def test_thumb_up_and_down(data, tmp_path):
@@ -111,11 +111,11 @@ def test_thumb_up_and_down(data, tmp_path):
     turned = [replace(frame, pixels=np.rot90(frame.pixels, 2).copy()) for frame in map(read_frame, up)]
     down = [write_frame(frame, tmp_path / file.stem) for frame, file in zip(turned, up, strict=True)]
     first, rest = split({"up": up, "down": down}, 10)
-    check("thumb up and down", score(taught(first, tmp_path / "samples"), rest), 40, 0.95 * 40)
+    check("thumb up and down", score(taught(first, tmp_path / "samples"), rest), 40, 40)
 
 
 def test_untaught_shapes_are_unknown(data):
     signs = files_of(data / "depth/senz3d-signs", ["fist", "horns"])
     rows = predictions(gesture.train(data / "depth/senz3d"), signs)
     unknown = sum(prediction.status == "unknown" for _, prediction in rows)
-    check("fist and horns unknown", (unknown, len(rows)), 60, 0.8 * 60)
+    check("fist and horns unknown", (unknown, len(rows)), 60, 58)
