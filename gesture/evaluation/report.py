@@ -4,10 +4,8 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import chain, islice, zip_longest
 
-import vl_convert
-
 from gesture.evaluation.answers import Answer
-from gesture.evaluation.charts import Figure, figures
+from gesture.evaluation.charts import figures
 from gesture.evaluation.markup import parts_style, render
 from gesture.evaluation.matrix import Cell
 from gesture.evaluation.result import Evaluation
@@ -30,7 +28,7 @@ def html_report(evaluation: Evaluation, model: str | None) -> str:
         {
             "title": title,
             "scores": scores,
-            "charts": [(figure.title, figure.explanation, _svg(figure)) for figure in figures(scores)],
+            "charts": figures(scores),
             "groups": _groups(scores, evaluation),
         }
         for title, scores in evaluation.sections.items()
@@ -43,18 +41,6 @@ def html_report(evaluation: Evaluation, model: str | None) -> str:
         today=date.today().isoformat(),
         style=parts_style(),
     )
-
-
-def _svg(figure: Figure) -> str:
-    chart = (
-        figure.chart.properties(width=270, height=250, background="transparent")
-        .configure_view(stroke=None)
-        .configure_axis(
-            labelFontSize=11, titleFontSize=12, titleFontWeight="normal", domain=False, ticks=False
-        )
-        .configure_legend(labelFontSize=12, titleFontSize=12, titleFontWeight="normal")
-    )
-    return vl_convert.vegalite_to_svg(chart.to_dict(), allowed_base_urls=[])
 
 
 def _groups(scores: Scores, evaluation: Evaluation) -> list[_Group]:

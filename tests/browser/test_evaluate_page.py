@@ -45,7 +45,7 @@ def test_it_opens_on_the_samples_computed_and_marked_as_rendered(page):
     columns, rows = read_matrix(page)
     assert columns == [*"12345", "unknown", "no hand"]
     assert rows == {label: row[:-1] for label, row in zip("12345", expected["confusion"], strict=True)}
-    expect(page.get_by_test_id("stVegaLiteChart").locator("svg.marks, canvas")).to_have_count(3)
+    expect(page.locator(".chart svg")).to_have_count(3)
     expect(page.get_by_role("table", name="Figures for each gesture").get_by_role("row")).to_have_count(7)
     expect(page.get_by_role("table", name="Confidence thresholds")).to_contain_text("0.50 default")
 

@@ -105,7 +105,7 @@ def _show_evaluation(run: Run, evaluation: Evaluation) -> None:
     )
     _show_confusions(run, scores, key)
     if scores.total:
-        _show_charts(scores)
+        _show_charts(scores, key)
         _show_tables(scores, key)
 
 
@@ -144,11 +144,11 @@ def _show_confusions(run: Run, scores: Scores, key: str) -> None:
             )
 
 
-def _show_charts(scores: Scores) -> None:
+def _show_charts(scores: Scores, key: str) -> None:
     for column, figure in zip(st.columns(3, gap="medium"), figures(scores), strict=False):
         with column:
             st.subheader(figure.title, anchor=False)
-            st.altair_chart(figure.chart, height=320, alt=f"{figure.title} chart")
+            show_part(part("chart", figure), f"{figure.title}-{key}")
             st.caption(figure.explanation)
 
 
