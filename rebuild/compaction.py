@@ -1,6 +1,7 @@
 """Fewer support vectors for nearly the same decisions, so that a shipped classifier is small and quick."""
 
-from itertools import combinations
+from copy import copy
+from dataclasses import replace
 
 import numpy as np
 
@@ -17,34 +18,23 @@ def compacted(svm: SVC, most: int) -> SVC:
     The fit is by least squares: to the old decisions at all the pair's support vectors, which lie where
     decisions matter, and to the old machine itself in the kernel's feature space.
     """
-    arrays = svm.to_arrays()
-    vectors, counts = as_stored(arrays["support_vectors"]), arrays["n_support"]
+    vectors, owners = as_stored(svm.support_vectors_), svm.support_labels_
     if len(vectors) <= most:
         return svm
-    owners = np.repeat(np.arange(len(counts)), counts)
     kept = np.sort(np.random.default_rng(0).permutation(len(vectors))[:most])
-    decisions = SVC.from_arrays(arrays).set_params(decision_function_shape="ovo").decision_function(vectors)
-    sums = decisions - arrays["intercept"]
-    coefficients = np.zeros((len(counts) - 1, most))
-    for pair, (first, second) in enumerate(combinations(range(len(counts)), 2)):
-        members = np.isin(owners, (first, second))
-        places = np.flatnonzero(members[kept])
-        basis = kept[places]
+    decisions = copy(svm).set_params(decision_function_shape="ovo").decision_function(vectors)
+    if decisions.ndim == 1:  # a lone pair's decision favours its second class
+        decisions = -decisions[:, None]
+    machines = {}
+    for (pair, machine), decided in zip(svm.to_machines().items(), decisions.T, strict=True):
+        members, sums = np.isin(owners, pair), decided - machine.intercept
+        basis = kept[members[kept]]
         kernel = kernel_matrix(vectors[members], vectors[basis], gamma=svm.gamma_).astype(np.float32)
         among_kept = kernel_matrix(vectors[basis], gamma=svm.gamma_) + _RIDGE * np.eye(len(basis))
         # Without their common part, the products keep their digits in single precision.
         mean = kernel.mean(axis=0, dtype=np.float64)
-        wanted = kernel.T @ sums[members, pair] + _FAITHFULNESS * sums[basis, pair]
+        wanted = kernel.T @ sums[members] + _FAITHFULNESS * sums[basis]
         kernel -= mean
         normal = kernel.T @ kernel + len(kernel) * np.outer(mean, mean) + _FAITHFULNESS * among_kept
-        # A vector has a row of coefficients for each other class.
-        row = np.where(owners[basis] == first, second - 1, first)
-        coefficients[row, places] = np.linalg.solve(normal, wanted)
-    return SVC.from_arrays(
-        arrays
-        | {
-            "support_vectors": vectors[kept],
-            "n_support": np.bincount(owners[kept], minlength=len(counts)),
-            "dual_coef": coefficients,
-        }
-    )
+        machines[pair] = replace(machine, vectors=basis, coefficients=np.linalg.solve(normal, wanted))
+    return svm.with_machines(machines, vectors, owners)
