@@ -1,6 +1,6 @@
 """The public face of a model: it reads what the caller gives, and passes it on."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from os import PathLike
 from pathlib import Path
 
@@ -8,11 +8,19 @@ import numpy as np
 
 from gesture.errors import InputError
 from gesture.model.model import Model
-from gesture.model.prediction import DEFAULT_MIN_CONFIDENCE, Prediction
+from gesture.model.prediction import (
+    DEFAULT_MIN_CONFIDENCE,
+    HandPrediction,
+    Prediction,
+    check_hands,
+    check_min_confidence,
+    numbered,
+)
 from gesture.sources import read_frame, to_frame
 from gesture.sources.frame import Frame, Kind, Near, ReadOptions
-from gesture.streaming.hold import HeldGesture
-from gesture.streaming.stream import watch
+from gesture.streaming.events import HeldGesture
+from gesture.streaming.options import DEFAULT_HOLD, WatchOptions
+from gesture.streaming.stream import Stream
 from gesture.training.report import report_text
 
 
@@ -38,20 +46,24 @@ class Recognizer(Model):
         `kind`, `near` and `size` (width, height) overrule how it is read. Input that can't be used
         gives the status "error" and a message, as it does in `gesture classify`.
         """
-        if not 0 <= min_confidence <= 1:
-            raise InputError(f"min_confidence must be between 0 and 1, got {min_confidence}")
-        options = ReadOptions(kind, near, size)
-        path = None
-        try:
-            if isinstance(x, str | PathLike):
-                path = str(Path(x))
-                x = read_frame(path, options)
-            elif not isinstance(x, Frame):
-                x = to_frame(x, options)
-        except InputError as error:
-            return Prediction(path=path, status="error", message=str(error))
-        predictions, _ = self.examine(x, min_confidence)
-        return predictions[0]
+        return self._predictions(x, 1, min_confidence, ReadOptions(kind, near, size))[0]
+
+    def predict_hands(
+        self,
+        x: str | PathLike[str] | np.ndarray | Frame,
+        hands: int = 2,
+        *,
+        min_confidence: float = DEFAULT_MIN_CONFIDENCE,
+        kind: Kind | None = None,
+        near: Near | None = None,
+        size: tuple[int, int] | None = None,
+    ) -> list[HandPrediction]:
+        """Like `predict`, for each of at most `hands` hands, from left to right in the frame.
+
+        Without a hand, the list holds one prediction that says "no_hand" or "error".
+        """
+        check_hands(hands)
+        return numbered(self._predictions(x, hands, min_confidence, ReadOptions(kind, near, size)))
 
     def watch(
         self,
@@ -60,9 +72,40 @@ class Recognizer(Model):
         fps: float | None = None,
         kind: Kind | None = None,
         near: Near | None = None,
+        hands: int = 1,
+        hold: float = DEFAULT_HOLD,
+        min_confidence: float = DEFAULT_MIN_CONFIDENCE,
+        only: Collection[str | int] | str | None = None,
+        zone: Sequence[float] | None = None,
+        raised: bool = False,
     ) -> Iterator[HeldGesture]:
         """Each gesture that is held in a stream of frames, once.
 
         Without `fps`, the frames of a list are 1/30 s apart, and those of a generator are timed by the clock.
+        `hold` is in seconds. `only` lists the labels that count. `zone` is (x, y, width, height) in fractions
+        of the frame, and must hold the palm's centre. `raised` ignores a hand that hangs down.
         """
-        return watch(self, frames, ReadOptions(kind, near), fps)
+        options = WatchOptions(
+            hands=hands, hold=hold, min_confidence=min_confidence, only=only, zone=zone, raised=raised
+        )
+        steps = Stream(self, options).steps(frames, ReadOptions(kind, near), fps)
+        return (step.event for step in steps if step.event)
+
+    def _predictions(
+        self,
+        x: str | PathLike[str] | np.ndarray | Frame,
+        limit: int,
+        min_confidence: float,
+        options: ReadOptions,
+    ) -> list[Prediction]:
+        check_min_confidence(min_confidence)
+        path = None
+        try:
+            if isinstance(x, str | PathLike):
+                path = str(Path(x))
+                x = read_frame(path, options)
+            elif not isinstance(x, Frame):
+                x = to_frame(x, options)
+        except InputError as error:
+            return [Prediction(path=path, status="error", message=str(error))]
+        return self.examine(x, min_confidence, limit=limit)[0]

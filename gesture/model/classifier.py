@@ -1,5 +1,6 @@
 """The part of a model that names the hands of one kind of frame."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -13,6 +14,22 @@ from gesture.model.prediction import OTHER
 from svm import SVC
 
 DIRECTION_COLUMNS = 4
+HANGING_KEY = "hanging"  # in a classifier's validation figures: the gestures that were taught pointing down
+
+_SIDEWAYS = np.radians(115)  # from up: the furthest that a hand still points sideways
+_HANGING_SHARE = 0.2  # of a gesture's samples
+
+
+def hangs(hand: Hand) -> bool:
+    """Whether it points down, rather than up or sideways."""
+    return bool(np.cos(hand.angle) < np.cos(_SIDEWAYS))
+
+
+def taught_hanging(labels: Sequence[str], hands: Sequence[Hand]) -> set[str]:
+    """The gestures that these samples show pointing down."""
+    totals = Counter(labels)
+    hanging = Counter(label for label, hand in zip(labels, hands, strict=True) if hangs(hand))
+    return {label for label, count in hanging.items() if count >= _HANGING_SHARE * totals[label]} - {OTHER}
 
 
 def as_stored(values: np.ndarray) -> np.ndarray:
@@ -75,6 +92,12 @@ class Classifier:
     @property
     def gestures(self) -> list[str]:
         return [label for label in self.labels if label != OTHER]
+
+    @property
+    def hanging(self) -> set[str]:
+        """The gestures that may point down. Where training has not noted them, any taught one may."""
+        noted = self.validation.get(HANGING_KEY)
+        return set(map(str, noted if isinstance(noted, list) else self.novelty))
 
     def probabilities(self, hands: Sequence[Hand]) -> list[dict[str, float]]:
         labels = self.labels

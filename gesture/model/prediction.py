@@ -1,14 +1,18 @@
 """The answer for one hand, or for a frame without any."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from numbers import Real
 from typing import Literal
+
+from gesture.errors import InputError
 
 Status = Literal["ok", "unknown", "no_hand", "error"]
 
 OTHER = "other"  # a hand that shows no gesture
 NONE = "none"  # no hand
 DEFAULT_MIN_CONFIDENCE = 0.5
+MOST_HANDS = 2
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +27,32 @@ class Prediction:
     probabilities: dict[str, float] = field(default_factory=dict)
     box: tuple[int, int, int, int] | None = None  # x, y, width, height
     message: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class HandPrediction(Prediction):
+    """A prediction where two hands may count, as `gesture classify --hands 2` prints it."""
+
+    hand: int | None = None  # 1 for the leftmost in the frame; None without a hand
+
+
+def numbered(predictions: Iterable[Prediction]) -> list[HandPrediction]:
+    """The predictions of one frame, from left to right."""
+    ordered = sorted(predictions, key=lambda each: each.box[0] + each.box[2] / 2 if each.box else 0)
+    return [
+        HandPrediction(**vars(each) | {"hand": number if each.box else None})
+        for number, each in enumerate(ordered, 1)
+    ]
+
+
+def check_hands(hands: int) -> None:
+    if isinstance(hands, bool | float) or hands not in range(1, MOST_HANDS + 1):
+        raise InputError(f"hands must be 1 or 2, got {hands!r}")
+
+
+def check_min_confidence(min_confidence: float) -> None:
+    if not isinstance(min_confidence, Real) or not 0 <= min_confidence <= 1:
+        raise InputError(f"min_confidence must be between 0 and 1, got {min_confidence}")
 
 
 def accepted_label(

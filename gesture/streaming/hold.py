@@ -1,31 +1,24 @@
 """From a prediction for every frame to one event for every held gesture. All of it goes by time."""
 
 import math
-from dataclasses import dataclass
 
 from gesture.model.prediction import Prediction, accepted_label
+from gesture.streaming.events import HeldGesture
+from gesture.streaming.options import WatchOptions
 
 SMOOTHING = 0.12  # seconds in which an old frame's weight falls to 1/e
-HOLD = 0.4  # seconds that a gesture has to lead; shapes on the way to another last up to about this long
 RELEASE = 0.25  # seconds that it has to be gone before it can count again
 _TRAVEL = 0.5  # hand lengths that a held gesture may drift
 _ROUNDING = 1e-6
 _GONE_BELOW = 0.2  # well below what it takes to lead, so that wavering is no release
 
 
-@dataclass(frozen=True)
-class HeldGesture:
-    """A gesture that was held. `dataclasses.asdict` gives the record that `gesture watch` prints."""
-
-    time: float  # seconds since the stream began
-    label: str
-    confidence: float
-
-
 class Hold:
     """One stream's memory of what the hand has been showing."""
 
-    def __init__(self) -> None:
+    def __init__(self, options: WatchOptions) -> None:
+        self.options = options
+        self.held: HeldGesture | None = None
         self.probabilities: dict[str, float] = {}  # smoothed; they fade while there is no hand
         self.leader: str | None = None  # the gesture that they favour
         self._time: float | None = None
@@ -42,10 +35,15 @@ class Hold:
         if prediction.box and prediction.label == self.leader:
             self._follow_place(prediction.box)
         self._release(elapsed)
-        if self.leader is None or self.leader == self._announced or self._led_for < HOLD - _ROUNDING:
+        if (
+            self.leader is None
+            or self.leader == self._announced
+            or self._led_for < self.options.hold - _ROUNDING
+        ):
             return None
         self._announced, self._gone_for = self.leader, None
-        return HeldGesture(time, self.leader, self.probabilities[self.leader])
+        self.held = HeldGesture(time, self.leader, self.probabilities[self.leader], box=prediction.box)
+        return self.held
 
     def _smooth(self, newest: dict[str, float], elapsed: float) -> None:
         kept = math.exp(-elapsed / SMOOTHING)
@@ -55,7 +53,7 @@ class Hold:
         }
 
     def _follow_leader(self, elapsed: float) -> None:
-        leader = accepted_label(self.probabilities)
+        leader = accepted_label(self.probabilities, self.options.min_confidence)
         self._led_for += elapsed
         if leader != self.leader:
             self.leader, self._led_for, self._place = leader, 0.0, None
@@ -74,4 +72,4 @@ class Hold:
             return
         self._gone_for = 0.0 if self._gone_for is None else self._gone_for + elapsed
         if self._gone_for >= RELEASE - _ROUNDING:
-            self._announced = None
+            self._announced = self.held = None

@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from time import monotonic
+from typing import Protocol
 
 import numpy as np
 
@@ -15,7 +16,9 @@ from gesture.model.prediction import Prediction
 from gesture.sources.arrays import AS_FOUND, stream_frames
 from gesture.sources.frame import Frame, Kind, ReadOptions
 from gesture.sources.kinds import is_blank
-from gesture.streaming.hold import HeldGesture, Hold
+from gesture.streaming.events import HeldGesture, Release, event_labels
+from gesture.streaming.hold import Hold
+from gesture.streaming.options import DEFAULTS, WatchOptions
 
 _USUAL_FPS = 30.0
 _FASTEST_CAMERA = 100  # frames/s
@@ -33,6 +36,9 @@ class Step:
     probabilities: dict[str, float]  # smoothed over time; they fade to 0 while there is no hand
     label: str | None  # the gesture that they favour: steadier than the prediction's
     event: HeldGesture | None
+    released: Release | None  # it comes before this step's event
+    held: HeldGesture | None  # the last event, for as long as its gesture is still shown
+    frame: Frame  # with its time
 
     @property
     def prediction(self) -> Prediction:
@@ -40,12 +46,27 @@ class Step:
         return self.predictions[0]
 
 
+class Gate(Protocol):
+    """Spares the networks a scene that hasn't changed."""
+
+    def skips(self, frame: Frame, hands: Hands) -> bool:
+        """Whether `hands`, found in the last frame that was not skipped, also stand for this timed frame."""
+
+
 class Stream:
     """The state of one connection. `model` may be replaced between frames."""
 
-    def __init__(self, model: Model) -> None:
-        self.model = model
-        self._hold = Hold()
+    def __init__(self, model: Model, options: WatchOptions = DEFAULTS, gate: Gate | None = None) -> None:
+        """Raises InputError if `options.only` names a gesture that the model can't give."""
+        if options.only is not None:
+            known = event_labels(model.labels, options.hands)
+            if unknown := sorted(map(str, set(options.only) - set(known))):
+                raise InputError(
+                    f"only: the model has no gesture {unknown[0]!r}; it knows {', '.join(model.labels)}"
+                )
+        self.model, self.options, self._gate = model, options, gate
+        self._hold = Hold(options)
+        self._time = 0.0
         self._hands = Hands()
         self._found_by: tuple[Kind, int] | None = None
         self._named: tuple[Model, Hands, list[Prediction]] | None = None  # for hands that hold still
@@ -53,20 +74,51 @@ class Stream:
 
     def step(self, frame: Frame) -> Step:
         """A frame without a time is timed by the clock. A failure is a prediction with the status "error"."""
-        now = self._time_of(frame)
+        self._time = self._time_of(frame)
+        frame = replace(frame, time=self._time)
         try:
-            hands = self._find(replace(frame, time=now))
+            hands = self._find(frame)
             predictions = self._name(frame, hands)
         except GestureError as error:
             hands, predictions = Hands(), [failure(frame, error)]
-        event = self._hold.step(now, predictions[0])
-        return Step(predictions, hands, self._hold.probabilities, self._hold.leader, event)
+        hold, before = self._hold, self._hold.held
+        event = hold.step(self._time, predictions[0])
+        released = Release(self._time, before) if before and hold.held is not before else None
+        return Step(predictions, hands, hold.probabilities, hold.leader, event, released, hold.held, frame)
+
+    def steps(
+        self, frames: Iterable[np.ndarray | Frame], reading: ReadOptions = AS_FOUND, fps: float | None = None
+    ) -> Iterator[Step]:
+        """A step for each frame. Raises GestureError at a frame that can't be judged.
+
+        Arrays are `1 / fps` seconds apart. Without `fps`, those of a list or stack are 1/30 s apart,
+        and those of a generator are timed by the clock, as a camera's should be.
+        """
+        if fps is None and isinstance(frames, Sequence | np.ndarray):
+            fps = _USUAL_FPS
+        if fps is not None and not 0 < fps < math.inf:
+            raise InputError(f"fps must be a positive number, got {fps}")
+        return map(self._judged, _timed(stream_frames(frames, reading), fps))
+
+    def interrupt(self) -> Release | None:
+        """Ends what is held, when the frames end or break off. The stream may go on afterwards."""
+        held, self._hold, self._found_by = self._hold.held, Hold(self.options), None
+        return held and Release(self._time, held)
+
+    def _judged(self, frame: Frame) -> Step:
+        step = self.step(frame)
+        # A camera's first, black frames are of no kind yet.
+        if step.prediction.status == "error" and not (frame.kind == "colour" and is_blank(frame.pixels)):
+            raise ModelError(step.prediction.message)
+        return step
 
     def _find(self, frame: Frame) -> Hands:
         finder = (frame.kind, self.model.patch_version(frame.kind))
         if finder != self._found_by:  # a hint means nothing to another finder
             self._found_by, self._hands = finder, Hands()
-        self._hands = self.model.find_hands(frame, previous=self._hands)
+        elif self._gate and self._gate.skips(frame, self._hands):
+            return self._hands
+        self._hands = self.model.find_hands(frame, limit=self.options.hands, previous=self._hands)
         return self._hands
 
     def _name(self, frame: Frame, hands: Hands) -> list[Prediction]:
@@ -81,33 +133,8 @@ class Stream:
         return monotonic() - self._began if frame.time is None else frame.time
 
 
-def watch(
-    model: Model,
-    frames: Iterable[np.ndarray | Frame],
-    options: ReadOptions = AS_FOUND,
-    fps: float | None = None,
-) -> Iterator[HeldGesture]:
-    """Each held gesture as it happens. Raises GestureError at a frame that can't be judged.
-
-    Arrays are `1 / fps` seconds apart. Without `fps`, those of a list or stack are 1/30 s apart,
-    and those of a generator are timed by the clock, as a camera's should be.
-    """
-    if fps is None and isinstance(frames, Sequence | np.ndarray):
-        fps = _USUAL_FPS
-    if fps is not None and not 0 < fps < math.inf:
-        raise InputError(f"fps must be a positive number, got {fps}")
-    return _held_gestures(model, _timed(stream_frames(frames, options), fps))
-
-
-def _held_gestures(model: Model, frames: Iterable[Frame]) -> Iterator[HeldGesture]:
-    stream = Stream(model)
-    for frame in frames:
-        step = stream.step(frame)
-        # A camera's first, black frames are of no kind yet.
-        if step.prediction.status == "error" and not (frame.kind == "colour" and is_blank(frame.pixels)):
-            raise ModelError(step.prediction.message)
-        if step.event:
-            yield step.event
+def watch(model: Model, frames: Iterable[np.ndarray | Frame]) -> Iterator[HeldGesture]:
+    return (step.event for step in Stream(model).steps(frames) if step.event)
 
 
 def _timed(frames: Iterable[Frame], fps: float | None) -> Iterator[Frame]:

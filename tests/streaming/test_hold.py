@@ -4,6 +4,7 @@ import pytest
 
 from gesture import Prediction
 from gesture.streaming.hold import Hold
+from gesture.streaming.options import WatchOptions
 
 LABELS = ["1", "2", "3", "other"]
 rates = pytest.mark.parametrize("fps", [5, 10, 30, 90])
@@ -27,7 +28,7 @@ def seen(shape, x=0):
 def events(script, fps, speed=0):
     """`script` holds shapes and their seconds. The hand moves `speed` of its lengths a second."""
     shapes = [shape for shape, seconds in script for _ in range(round(seconds * fps))]
-    hold = Hold()
+    hold = Hold(WatchOptions())
     steps = [hold.step(i / fps, seen(shape, round(100 * speed * i / fps))) for i, shape in enumerate(shapes)]
     return [event for event in steps if event]
 
@@ -65,11 +66,11 @@ def test_a_travelling_hand_holds_nothing_but_a_drifting_one_does(fps):
 
 
 def test_one_frame_after_a_stall_is_no_hold():
-    hold = Hold()
+    hold = Hold(WatchOptions())
     assert [hold.step(0, seen(None)), hold.step(10, seen("1")), hold.step(10.1, seen(None))] == [None] * 3
 
 
 def test_a_clock_that_starts_again_does_no_harm():
-    hold = Hold()
+    hold = Hold(WatchOptions())
     assert sum(hold.step(i % 20 / 10, seen("1")) is not None for i in range(60)) == 1
     assert hold.probabilities["1"] == pytest.approx(1)

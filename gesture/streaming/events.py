@@ -1,0 +1,71 @@
+"""What a stream announces, and the records that `gesture watch` prints for it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from itertools import product
+from typing import Any
+
+Box = tuple[int, int, int, int]  # x, y, width, height in the frame's pixels
+
+_DIGITS = frozenset("0123456789")
+
+
+def _now() -> str:
+    return datetime.now().astimezone().isoformat(timespec="milliseconds")
+
+
+@dataclass(frozen=True)
+class HeldGesture:
+    """A gesture that was held."""
+
+    time: float  # seconds since the stream began
+    label: str
+    confidence: float
+    clock: str = field(default_factory=_now, compare=False)  # ISO 8601, with the local offset
+    box: Box | None = None  # around both hands, if two show it
+    hands: tuple[str, ...] | None = None  # each hand's label from left to right, if two may count
+
+    def record(self) -> dict[str, Any]:
+        record = {
+            "time": round(self.time, 3),
+            "label": self.label,
+            "confidence": round(self.confidence, 4),
+            "clock": self.clock,
+            "box": self.box and list(self.box),
+        }
+        return record if self.hands is None else record | {"hands": list(self.hands)}
+
+
+@dataclass(frozen=True)
+class Release:
+    """The end of a gesture that was announced."""
+
+    time: float
+    gesture: HeldGesture
+    clock: str = field(default_factory=_now, compare=False)
+
+    @property
+    def label(self) -> str:
+        return self.gesture.label
+
+    def record(self) -> dict[str, Any]:
+        return {
+            "time": round(self.time, 3),
+            "label": self.label,
+            "released": True,
+            "duration": round(self.time - self.gesture.time, 3),
+            "clock": self.clock,
+        }
+
+
+def joint_label(labels: Sequence[str]) -> str:
+    """What hands show together: the sum of digits, or else their labels joined by "+"."""
+    return str(sum(map(int, labels))) if _DIGITS.issuperset(labels) else "+".join(labels)
+
+
+def event_labels(gestures: Iterable[str], hands: int = 1) -> list[str]:
+    """Every label that an event can have, given a model's gestures."""
+    gestures = list(gestures)
+    together = [joint_label(pair) for pair in product(gestures, repeat=2)] if hands > 1 else []
+    return list(dict.fromkeys(gestures + together))
