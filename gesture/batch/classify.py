@@ -1,7 +1,7 @@
 """Classifies many files: a row for each hand or empty frame, in order, with memory that stays flat."""
 
 import os
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import groupby, islice
@@ -16,6 +16,7 @@ from gesture.model.model import Model
 from gesture.model.prediction import DEFAULT_MIN_CONFIDENCE, Prediction
 from gesture.sources import read_frame, read_frames
 from gesture.sources.arrays import AS_FOUND
+from gesture.sources.entry import Entry
 from gesture.sources.files import is_recording
 from gesture.sources.folders import ANNOTATED
 from gesture.sources.frame import Frame, Kind, ReadOptions
@@ -61,6 +62,18 @@ def examine_files(
 
         with closing(ordered_map(examiner.rows, tasks, jobs)) as results:
             yield from (row for rows in results for row in rows)
+
+
+def examine_entries(
+    model: Model, entries: Sequence[Entry], options: ReadOptions = AS_FOUND
+) -> Generator[tuple[Entry, Prediction, Kind | None], None, None]:
+    """At least one row for each entry, in order. A prediction's path is where the file can be read."""
+    readable = {str(entry.path): entry for entry in entries if not entry.problem}
+    for entry in entries:
+        if entry.problem:
+            yield entry, Prediction(path=str(entry.path), status="error", message=entry.problem), None
+    with closing(examine_files(model, [entry.path for entry in readable.values()], options)) as rows:
+        yield from ((readable[str(prediction.path)], prediction, kind) for prediction, kind in rows)
 
 
 def _default_jobs(files: list[Path]) -> int:

@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from gesture.errors import GestureError, InputError
+from gesture.sources.entry import Layout
 from gesture.sources.frame import Kind, Near, ReadOptions
 
 SOME_FAILED = 1
@@ -21,6 +22,9 @@ ModelOption = Annotated[
 ]
 KindOption = Annotated[Kind | None, typer.Option("--kind", help="Read every frame as this kind.")]
 NearOption = Annotated[Near | None, typer.Option("--near", help="How near things look in depth frames.")]
+LayoutOption = Annotated[
+    Layout | None, typer.Option("--layout", help="What the folders in DIR stand for. Default: label.")
+]
 SizeOption = Annotated[
     str | None, typer.Option("--size", metavar="WxH", help="The size of headerless frames, such as 640x480.")
 ]

@@ -14,8 +14,11 @@ from gesture.sources.limits import MAX_ZIP_BYTES, MAX_ZIP_FILES, check_bytes
 _ENCRYPTED = 0x1
 
 
-def extract_zip(file: str | Path | IO[bytes], folder: Path) -> None:
-    """Unpack plain files into `folder`, after checking the whole listing. Nothing is overwritten."""
+def extract_zip(file: str | Path | IO[bytes], folder: Path, room: int = MAX_ZIP_BYTES) -> int:
+    """Unpack plain files into `folder`, after checking the whole listing. Nothing is overwritten.
+
+    `room` is what earlier archives of the run have left of the limit. Returns the bytes unpacked.
+    """
     try:
         # Archivers on macOS and Linux write UTF-8 names without saying so.
         try:
@@ -23,12 +26,16 @@ def extract_zip(file: str | Path | IO[bytes], folder: Path) -> None:
         except UnicodeDecodeError:
             archive = zipfile.ZipFile(file)
         with archive:
-            for member, parts in _checked_members(archive):
+            members = _checked_members(archive)
+            size = sum(member.file_size for member, _ in members)
+            check_bytes(size + max(MAX_ZIP_BYTES - room, 0), MAX_ZIP_BYTES, "unpacked archives")
+            for member, parts in members:
                 target = folder.joinpath(*parts)
                 target.parent.mkdir(parents=True, exist_ok=True)
                 # zipfile stops at the size that the listing states, so the limit holds.
                 with archive.open(member) as source, target.open("xb") as copy:
                     shutil.copyfileobj(source, copy)
+        return size
     except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, UnicodeDecodeError) as error:
         raise InputError("not a zip archive, or cut off or damaged") from error
     except NotImplementedError as error:
@@ -49,7 +56,6 @@ def _checked_members(archive: zipfile.ZipFile) -> list[tuple[zipfile.ZipInfo, tu
             members.append((member, name.parts))
     if len(members) > MAX_ZIP_FILES:
         raise InputError(f"{len(members):,} files is past the limit of {MAX_ZIP_FILES:,} for an archive")
-    check_bytes(sum(member.file_size for member, _ in members), MAX_ZIP_BYTES, "an unpacked archive")
     if any(member.flag_bits & _ENCRYPTED for member, _ in members):
         raise InputError("the archive has a password: unpack it yourself, and give the folder")
     return members

@@ -11,6 +11,7 @@ import numpy as np
 from gesture.errors import InputError
 from gesture.sources.limits import check_size
 
+METADATA = "_metadata.csv"
 _COLOUR_ORDERS = {"RGB8": cv2.COLOR_RGB2BGR, "RGBA8": cv2.COLOR_RGBA2BGR, "YUYV": cv2.COLOR_YUV2BGR_YUYV}
 _TYPE_BY_BYTES = {1: "u1", 2: "<u2", 3: "3u1", 4: "<f4", 8: "<f8"}
 _TYPE_BY_FORMAT = {"YUYV": "2u1", "RGBA8": "4u1", "BGRA8": "4u1"}
@@ -32,7 +33,7 @@ def read_npy(path: Path) -> np.ndarray:
 
 def read_headerless(path: Path, size: tuple[int, int] | None) -> np.ndarray:
     """Bare pixels, row by row. The length of the file tells their type."""
-    metadata = _viewer_metadata(path)
+    metadata = _viewer_metadata(metadata_path(path))
     width, height = size or _viewer_size(path, metadata)
     check_size(width, height)
     length = path.stat().st_size
@@ -54,12 +55,16 @@ def to_bgr(pixels: np.ndarray, realsense_format: str) -> np.ndarray:
     return pixels if order is None else cv2.cvtColor(pixels, order)
 
 
-def _metadata_path(path: Path) -> Path:
-    return path.with_name(f"{path.stem}_metadata.csv")
+def metadata_path(path: Path) -> Path:
+    return path.parent / f"{path.stem}{METADATA}"
 
 
-def _viewer_metadata(path: Path) -> dict[str, str]:
-    sidecar = _metadata_path(path)
+def is_metadata(path: Path) -> bool:
+    """Whether a file is what the RealSense Viewer saves beside a snapshot."""
+    return "Resolution x" in _viewer_metadata(path)
+
+
+def _viewer_metadata(sidecar: Path) -> dict[str, str]:
     if not sidecar.is_file():
         return {}
     with sidecar.open(encoding="utf-8-sig", errors="replace") as file:
@@ -72,6 +77,6 @@ def _viewer_size(path: Path, metadata: dict[str, str]) -> tuple[int, int]:
     try:
         return int(metadata["Resolution x"]), int(metadata["Resolution y"])
     except (KeyError, ValueError):
-        sidecar = _metadata_path(path)
+        sidecar = metadata_path(path)
         cause = "gives no resolution" if sidecar.is_file() else "is not beside it"
         raise InputError(f"its size is unknown, as {sidecar.name} {cause}: give --size WxH") from None

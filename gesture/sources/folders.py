@@ -1,16 +1,17 @@
 """Finds the frames in folders, and passes over what systems and other programs leave beside them."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from gesture.errors import InputError
+from gesture.sources.binary import METADATA
 from gesture.sources.formats import Recording, format_of
 
 ANNOTATED = ".annotated"  # stands before the suffix of the pictures that we write, so that none is read back
 _LITTER = frozenset({"__macosx", "@eadir", "$recycle.bin", "thumbs.db", "desktop.ini"})
-_SIDECARS = ("_metadata.csv", f"{ANNOTATED}.png", f"{ANNOTATED}.jpg")
+_SIDECARS = (METADATA, f"{ANNOTATED}.png", f"{ANNOTATED}.jpg")
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,12 @@ def labelled_files(dirs: Iterable[str | Path]) -> list[LabelledFile]:
             )
         found += files
     return found
+
+
+def accompanies(path: Path, files: Container[Path]) -> bool:
+    """Whether `path` is the metadata of a RealSense snapshot that is among `files`."""
+    stem = path.name.removesuffix(METADATA)
+    return stem != path.name and any(path.with_name(stem + suffix) in files for suffix in (".raw", ".bin"))
 
 
 def is_litter(name: str) -> bool:

@@ -1,0 +1,30 @@
+"""One file of a run, with all that its place says about it."""
+
+import shutil
+import tempfile
+import weakref
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+Layout = Literal["label", "person/label"]
+
+
+class Scratch:
+    """A temporary folder that is removed when nothing refers to it any more, or at exit."""
+
+    def __init__(self) -> None:
+        self.path = Path(tempfile.mkdtemp(prefix="gesture-")).resolve()
+        weakref.finalize(self, shutil.rmtree, self.path, ignore_errors=True)
+
+
+@dataclass(frozen=True)
+class Entry:
+    path: Path  # where it can be read; for an upload or a zip's member, a temporary copy
+    name: str  # short, for cards and reports: from where the paths that were given part
+    shown: str  # for messages and records: the path as it was given, such as set.zip/3/a.png
+    label: str = ""
+    take: str | None = None
+    person: str | None = None
+    problem: str | None = None  # why it can't be read, where that is known without trying
+    scratch: Scratch | None = field(default=None, repr=False, compare=False)  # keeps a copy in being
