@@ -1,15 +1,17 @@
 PYTHON ?= python3
+EXTRAS ?= dev
 BIN := .venv/bin
+TOOLS := .venv/installed-$(EXTRAS)
 
 .PHONY: run test lint models setup
 
 run: .venv/installed
 	$(BIN)/gesture app
 
-test: .venv/installed-dev
+test: $(TOOLS)
 	$(BIN)/python -m pytest
 
-lint: .venv/installed-dev
+lint: $(TOOLS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -18,7 +20,7 @@ lint: .venv/installed-dev
 models: .venv/installed
 	$(BIN)/python -m rebuild
 
-setup: .venv/installed-dev
+setup: $(TOOLS)
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
@@ -27,6 +29,6 @@ $(BIN)/python:
 	$(BIN)/python -m pip install --editable .
 	touch $@
 
-.venv/installed-dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --editable ".[dev,realsense]"
+$(TOOLS): pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --editable ".[$(EXTRAS)]"
 	touch $@ .venv/installed
