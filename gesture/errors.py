@@ -9,5 +9,9 @@ class InputError(GestureError, ValueError):
     """A file, array, folder or camera can't be used."""
 
 
+class UnusableCamera(InputError):
+    """A camera can't be opened, and trying again won't change that."""
+
+
 class ModelError(GestureError):
     """A model, or the networks that find a hand in colour frames, can't be used."""

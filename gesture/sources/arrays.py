@@ -8,8 +8,9 @@ import numpy as np
 
 from gesture.errors import InputError
 from gesture.sources.corrupt_depth import refuse_colour_map, refuse_ruined_depth
+from gesture.sources.depth_codings import as_distances, depth_in_channels
 from gesture.sources.frame import Frame, Kind, ReadOptions
-from gesture.sources.kinds import is_blank, is_grey, looks_like_depth, thinned
+from gesture.sources.kinds import is_blank, is_grey, looks_like_depth, stretched, thinned
 from gesture.sources.limits import check_size
 
 AS_FOUND = ReadOptions()
@@ -18,13 +19,13 @@ _DIM = 64
 
 def to_frame(array: np.ndarray, options: ReadOptions = AS_FOUND) -> Frame:
     """A 2-D array is depth. One with channels is BGR, unless it is depth saved as grey."""
-    pixels = _checked(array)
+    pixels = _decoded(_checked(array), options)
     return _as_kind(pixels, options.kind or ("depth" if pixels.ndim == 2 else _kind_of(pixels)), options)
 
 
 def picture_frame(array: np.ndarray, options: ReadOptions) -> Frame:
     """The frame in an image file's pixels, where even a single channel may be a photo."""
-    pixels = _checked(array)
+    pixels = _decoded(_checked(array), options)
     return _as_kind(pixels, options.kind or _kind_of(pixels), options)
 
 
@@ -57,6 +58,14 @@ def _is_too_dim_to_tell(pixels: np.ndarray) -> bool:
     return pixels.ndim == 3 and pixels.dtype == np.uint8 and (pixels.max() < _DIM or is_blank(pixels))
 
 
+def _decoded(pixels: np.ndarray, options: ReadOptions) -> np.ndarray:
+    """A point cloud, or depth that is spread over channels, as plain depth. Anything else as it is."""
+    if pixels.ndim == 2 or options.kind == "colour" or is_grey(pixels):
+        return pixels
+    depth = depth_in_channels(pixels)
+    return pixels if depth is None else depth
+
+
 def _kind_of(pixels: np.ndarray) -> Kind:
     """Raises InputError for depth that its saving has corrupted."""
     if pixels.ndim == 3 and not is_grey(pixels):
@@ -86,22 +95,29 @@ def _checked(array: np.ndarray) -> np.ndarray:
     check_size(array.shape[1], array.shape[0])
     if isinstance(array, np.ma.MaskedArray):
         array = array.filled(0)
+    if array.dtype.kind == "f" and array.dtype.itemsize == 2:  # which OpenCV and numba can't work on
+        return array.astype(np.float32)
     return array if array.dtype.isnative else array.astype(array.dtype.newbyteorder("="))
 
 
 def _as_kind(pixels: np.ndarray, kind: Kind, options: ReadOptions) -> Frame:
     if kind == "depth":
         # Of a lossy file's three channels, green is the closest to the grey that was saved.
-        return Frame(pixels if pixels.ndim == 2 else np.ascontiguousarray(pixels[..., 1]), kind, options.near)
+        grey = pixels if pixels.ndim == 2 else np.ascontiguousarray(pixels[..., 1])
+        depth, near = as_distances(grey, options.near)
+        return Frame(depth, kind, near)
     pixels = np.ascontiguousarray(_eight_bit(pixels))
     return Frame(pixels if pixels.ndim == 3 else cv2.cvtColor(pixels, cv2.COLOR_GRAY2BGR), kind)
 
 
 def _eight_bit(pixels: np.ndarray) -> np.ndarray:
-    """Floats run to 1 or to 255, and wider integers to their brightest pixel."""
+    """Floats run to 1 or to 255, and wider integers to their brightest pixel. Signed ones span their range."""
     if pixels.dtype == np.uint8:
         return pixels
-    values = np.nan_to_num(pixels.astype(np.float32), posinf=0, neginf=0).clip(min=0)
+    values = np.nan_to_num(pixels.astype(np.float32), posinf=0, neginf=0)
+    if values.min() < -0.1 * values.max():
+        return stretched(values)
+    values = values.clip(min=0)
     brightest = float(values.max())
     white = 1 if brightest <= 1 else max(brightest, 255)
     return np.rint(values * (255 / white)).astype(np.uint8)

@@ -1,7 +1,8 @@
 """From one file to its frames, and back."""
 
 import stat
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,24 +11,36 @@ import numpy as np
 
 from gesture.errors import InputError
 from gesture.sources.arrays import AS_FOUND
-from gesture.sources.formats import Recording, format_of
+from gesture.sources.formats import Recording, Stacked, Still, format_of
 from gesture.sources.frame import Frame, ReadOptions
 from gesture.sources.kinds import looks_like_depth
 from gesture.sources.limits import check_bytes
 
 
 def is_recording(path: Path) -> bool:
-    return isinstance(format_of(path), Recording)
+    """Whether a file holds many frames: a video, a camera's recording or a stack."""
+    if isinstance(form := format_of(path), Stacked):
+        with suppress(InputError), _errors_named():
+            _readable_size(path)
+            with form.open(path) as stack:
+                return stack.count > 1
+    return isinstance(form, Recording)
 
 
 def read_frames(path: str | Path, options: ReadOptions = AS_FOUND) -> Generator[Frame, None, None]:
-    """Every frame of a still, a video or a recording. An InputError gives the cause, without the path."""
+    """Every frame of a still, a stack or a recording. An InputError gives the cause, without the path."""
     path = Path(path)
-    if isinstance(form := format_of(path), Recording):
-        _readable_size(path)
-        yield from form.read(path, options)
-    else:
+    if isinstance(form := format_of(path), Still):
         yield read_frame(path, options)
+        return
+    _readable_size(path)
+    with _errors_named():
+        if isinstance(form, Recording):
+            yield from form.read(path, options)
+            return
+        with form.open(path) as stack:
+            for frame in stack.frames(options) if stack.count > 1 else [stack.only_frame(options)]:
+                yield replace(frame, path=str(path))
 
 
 def read_frame(path: str | Path, options: ReadOptions = AS_FOUND) -> Frame:
@@ -36,12 +49,16 @@ def read_frame(path: str | Path, options: ReadOptions = AS_FOUND) -> Frame:
     size = _readable_size(path)
     if isinstance(form := format_of(path), Recording):
         raise InputError("a recording holds many frames: classify or watch it instead")
-    if form.limit:
-        check_bytes(size, *form.limit)
-    try:
-        frame = form.read(path, options)
-    except OSError as error:
-        raise _unreadable(error) from error
+    with _errors_named():
+        if isinstance(form, Stacked):
+            with form.open(path) as stack:
+                if stack.count > 1:
+                    raise InputError(f"a stack holds {stack.count:,} frames: classify or watch it instead")
+                frame = stack.only_frame(options)
+        else:
+            if form.limit:
+                check_bytes(size, *form.limit)
+            frame = form.read(path, options)
     return replace(frame, path=str(path))
 
 
@@ -62,7 +79,7 @@ def _survives_as_png(depth: np.ndarray) -> bool:
 
 
 def _readable_size(path: Path) -> int:
-    try:
+    with _errors_named():
         status = path.stat()
         if stat.S_ISDIR(status.st_mode):
             next(path.iterdir(), None)  # a folder that can't be listed gives its own reason
@@ -70,12 +87,14 @@ def _readable_size(path: Path) -> int:
         if not stat.S_ISREG(status.st_mode):
             raise InputError("not a regular file")
         path.open("rb").close()
-    except OSError as error:
-        raise _unreadable(error) from error
     if status.st_size == 0:
         raise InputError("the file is empty")
     return status.st_size
 
 
-def _unreadable(error: OSError) -> InputError:
-    return InputError((error.strerror or str(error)).lower())
+@contextmanager
+def _errors_named() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError((error.strerror or str(error)).lower()) from error

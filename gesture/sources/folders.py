@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gesture.errors import InputError
-from gesture.sources.binary import METADATA
 from gesture.sources.formats import Recording, format_of
+from gesture.sources.readers.headerless import METADATA
 
 ANNOTATED = ".annotated"  # stands before the suffix of the pictures that we write, so that none is read back
 _LITTER = frozenset({"__macosx", "@eadir", "$recycle.bin", "thumbs.db", "desktop.ini"})

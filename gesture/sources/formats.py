@@ -1,20 +1,25 @@
 """The table of file formats. A new format is a reader and a row."""
 
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
 
 from gesture.errors import InputError
 from gesture.sources.arrays import matrix_frame, picture_frame
-from gesture.sources.binary import read_headerless, read_npy
 from gesture.sources.frame import Frame, ReadOptions
-from gesture.sources.images import decode_image
-from gesture.sources.limits import MAX_STILL_BYTES, MAX_TEXT_BYTES
+from gesture.sources.limits import MAX_STILL_BYTES, MAX_TEXT_BYTES, check_bytes
+from gesture.sources.readers import tiff
+from gesture.sources.readers.array_files import holds_npz_frames, open_mat, open_npy, open_npz
+from gesture.sources.readers.ffmpeg import read_picture
+from gesture.sources.readers.headerless import headerless_frame
+from gesture.sources.readers.images import decode_image
+from gesture.sources.readers.stack import Stack
+from gesture.sources.readers.text import holds_storage, holds_table, read_storage, read_table
+from gesture.sources.readers.unsupported import UNSUPPORTED
+from gesture.sources.readers.video import video_frames
 from gesture.sources.realsense import recording_frames
-from gesture.sources.text import holds_storage, holds_table, read_storage, read_table
-from gesture.sources.unsupported import UNSUPPORTED
-from gesture.sources.video import video_frames
 
 
 @dataclass(frozen=True)
@@ -33,16 +38,44 @@ class Recording:
     read: Callable[[Path, ReadOptions], Iterator[Frame]]
 
 
+@dataclass(frozen=True)
+class Stacked:
+    """A format whose header tells whether the file holds one frame or many."""
+
+    open: Callable[[Path], AbstractContextManager[Stack]]
+    is_frame: Callable[[Path], bool] = lambda path: True
+
+
+Format = Still | Recording | Stacked
+
+
+def _starts_as_tiff(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(4) in tiff.STARTS
+
+
 def _image(path: Path, options: ReadOptions) -> Frame:
-    return picture_frame(decode_image(path.read_bytes()), options)
+    if not _starts_as_tiff(path):
+        return picture_frame(decode_image(path.read_bytes()), options)
+    with tiff.open_tiff(path) as stack:
+        if stack.count > 1:
+            raise InputError(f"a TIFF of {stack.count} pictures: give it the suffix .tif")
+        return stack.only_frame(options)
 
 
-def _headerless(path: Path, options: ReadOptions) -> Frame:
-    return picture_frame(read_headerless(path, options.size), options)
+def _open_tiff(path: Path) -> AbstractContextManager[Stack]:
+    if _starts_as_tiff(path):
+        return tiff.open_tiff(path)
+    check_bytes(path.stat().st_size, MAX_STILL_BYTES, "one frame")
+    return nullcontext(Stack(1, lambda: (decode_image(path.read_bytes()) for _ in range(1)), picture_frame))
 
 
-def _npy(path: Path, options: ReadOptions) -> Frame:
-    return matrix_frame(read_npy(path), options)
+def _exr(path: Path, options: ReadOptions) -> Frame:
+    refusal = (
+        "an OpenEXR image that is damaged, or has neither a Y channel nor R, G and B: export the depth as"
+        " 16-bit PNG or .npy"
+    )
+    return picture_frame(read_picture(path, refusal), options)
 
 
 def _table(path: Path, options: ReadOptions) -> Frame:
@@ -54,7 +87,7 @@ def _opencv_storage(path: Path, options: ReadOptions) -> Frame:
 
 
 def _unlisted(path: Path, options: ReadOptions) -> Frame:
-    return _headerless(path, options) if options.size else _image(path, options)
+    return headerless_frame(path, options) if options.size else _image(path, options)
 
 
 def _refused(advice: str, *, is_frame: bool = True) -> Still:
@@ -64,27 +97,33 @@ def _refused(advice: str, *, is_frame: bool = True) -> Still:
     return Still(refuse, None, lambda path: is_frame)
 
 
-def _rows(suffixes: str, form: Still | Recording) -> dict[str, Still | Recording]:
+def _rows(suffixes: str, form: Format) -> dict[str, Format]:
     return dict.fromkeys(suffixes.split(), form)
 
 
 _TEXT_LIMIT = (MAX_TEXT_BYTES, "a frame saved as text")
 _UNLISTED = Still(_unlisted, is_frame=lambda path: False)
 
-FORMATS: dict[str, Still | Recording] = {
-    **_rows(".avif .bmp .gif .jfif .jp2 .jpe .jpeg .jpg .png .tif .tiff .webp", Still(_image)),
+FORMATS: dict[str, Format] = {
+    **_rows(".avif .bmp .gif .jfif .jp2 .jpe .jpeg .jpg .png .webp", Still(_image)),
     **_rows(".pfm .pgm .pnm .ppm", Still(_image)),
-    **_rows(".bin .raw", Still(_headerless)),
-    ".npy": Still(_npy),
+    **_rows(".tif .tiff", Stacked(_open_tiff)),
+    ".exr": Still(_exr),
+    **_rows(".bin .raw", Still(headerless_frame)),
+    ".npy": Stacked(open_npy),
+    ".npz": Stacked(open_npz, holds_npz_frames),
+    ".mat": Stacked(open_mat),
     **_rows(".csv .tsv .txt", Still(_table, _TEXT_LIMIT, holds_table)),
     **_rows(".xml .yaml .yml", Still(_opencv_storage, _TEXT_LIMIT, holds_storage)),
     **_rows(".avi .m4v .mkv .mov .mp4 .mpeg .mpg .webm .wmv .y4m", Recording(video_frames)),
+    **_rows(".3g2 .3gp .asf .flv .m2ts .mts .nut .ogv", Recording(video_frames)),
+    **_rows(".264 .265 .h264 .h265 .hevc .mjpeg .mjpg", Recording(video_frames)),
     **_rows(".bag .db3", Recording(recording_frames)),
-    ".zip": _refused("a zip archive: unpack it, and give the folder", is_frame=False),
+    ".zip": _refused("a zip archive holds many files: classify it instead, or unpack it", is_frame=False),
     **{suffix: _refused(advice) for suffix, advice in UNSUPPORTED.items()},
 }
 
 
-def format_of(path: Path) -> Still | Recording:
+def format_of(path: Path) -> Format:
     """By its suffix. A file with any other is read only if the user names it."""
     return FORMATS.get(path.suffix.lower(), _UNLISTED)

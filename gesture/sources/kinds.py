@@ -25,6 +25,12 @@ def thinned(pixels: np.ndarray, side: int) -> np.ndarray:
     return np.ascontiguousarray(pixels[::step, ::step])
 
 
+def stretched(pixels: np.ndarray) -> np.ndarray:
+    """Any values as 8 bits, from the lowest to the highest."""
+    values = np.nan_to_num(pixels.astype(np.float32), posinf=0, neginf=0)
+    return np.rint((values - values.min()) * (255 / (np.ptp(values) or 1))).astype(np.uint8)
+
+
 def is_grey(bgr: np.ndarray) -> bool:
     blue, green, red = np.moveaxis(thinned(bgr, 128), 2, 0)
     if bgr.dtype != np.uint8:

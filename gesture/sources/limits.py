@@ -4,6 +4,7 @@ from gesture.errors import InputError
 
 MAX_PIXELS = 80_000_000
 MAX_STILL_BYTES = 500_000_000
+MAX_MATLAB_BYTES = 250_000_000  # unpacked
 MAX_TEXT_BYTES = 64_000_000
 MAX_ZIP_BYTES = 2_000_000_000  # unpacked
 MAX_ZIP_FILES = 50_000
@@ -21,4 +22,5 @@ def check_size(width: int, height: int) -> None:
 
 def check_bytes(size: int, limit: int, what: str) -> None:
     if size > limit:
-        raise InputError(f"{size / 1e6:,.0f} MB is past the limit of {limit / 1e6:,.0f} MB for {what}")
+        megabytes = -(-size // 10**6)  # rounded up, so that it never reads as the limit itself
+        raise InputError(f"{megabytes:,} MB is past the limit of {limit / 1e6:,.0f} MB for {what}")

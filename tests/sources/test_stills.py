@@ -124,7 +124,7 @@ def test_a_stack_is_not_taken_for_its_first_frame(tmp_path):
     stack = np.array([depth_scene()] * 5)
     np.save(tmp_path / "a.npy", stack)
     tifffile.imwrite(tmp_path / "a.tif", stack)
-    for name, cause in [("a.npy", r"\(5, 120, 160\)"), ("a.tif", "holds 5 pictures")]:
+    for name, cause in [("a.npy", "holds 5 frames"), ("a.tif", "holds 5 frames")]:
         with pytest.raises(InputError, match=cause):
             read_frame(tmp_path / name)
 

@@ -10,8 +10,9 @@ import streamlit as st
 
 from gesture.errors import GestureError
 from gesture.evaluation.answers import Answer
-from gesture.evaluation.entries import Entry, examine_entries
+from gesture.evaluation.entries import examine_entries
 from gesture.recognizer import Recognizer
+from gesture.sources.entry import Entry
 from gesture.sources.frame import ReadOptions
 from gesture.ui import session
 from gesture.ui.components.inputs import Selection

@@ -10,10 +10,10 @@ import streamlit as st
 from gesture.batch.records import csv_bytes
 from gesture.errors import InputError
 from gesture.evaluation.answers import STATUS_TITLES, Answer
-from gesture.evaluation.entries import Entry
 from gesture.evaluation.markup import part
 from gesture.evaluation.phrases import count, listing
 from gesture.sources import walk
+from gesture.sources.entry import Entry
 from gesture.ui.components.gallery import show_gallery
 from gesture.ui.components.inputs import FILES, FOLDER, LOCAL, SAMPLES, Selection, choose_files
 from gesture.ui.components.report_parts import show_part
@@ -64,7 +64,10 @@ def _entries(selection: Selection) -> list[Entry]:
     if not files:
         raise InputError(" ".join([f"{selection.title}: no frames were found.", *notes]))
     st.session_state["batch-notes"] = notes
-    return [Entry(path, root.name if path == root else path.relative_to(root).as_posix()) for path in files]
+    return [
+        Entry(path, root.name if path == root else path.relative_to(root).as_posix(), str(path))
+        for path in files
+    ]
 
 
 def _csv(run: Run) -> bytes:

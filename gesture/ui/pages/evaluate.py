@@ -8,13 +8,14 @@ import streamlit as st
 
 from gesture.errors import InputError
 from gesture.evaluation.charts import figures
-from gesture.evaluation.entries import Entry, labelled_entries
 from gesture.evaluation.markup import part
 from gesture.evaluation.phrases import EXPLANATIONS, count
 from gesture.evaluation.report import html_report
 from gesture.evaluation.result import Evaluation, summarise
 from gesture.evaluation.scores import Scores
 from gesture.model.prediction import NONE, OTHER
+from gesture.sources.entry import Entry
+from gesture.sources.gather import gather_labelled
 from gesture.ui import session
 from gesture.ui.components.gallery import show_gallery
 from gesture.ui.components.inputs import FOLDER, LOCAL, SAMPLES, ZIP, Selection, choose_files
@@ -42,9 +43,11 @@ def page() -> None:
 
 def _entries(selection: Selection) -> list[Entry]:
     if selection.uploads is None:
-        return labelled_entries([selection.root])
+        return gather_labelled([selection.root]).entries
     try:
-        return labelled_entries(uploaded_sets(selection.root, {*session.recognizer().labels, OTHER, NONE}))
+        return gather_labelled(
+            uploaded_sets(selection.root, {*session.recognizer().labels, OTHER, NONE})
+        ).entries
     except InputError as error:
         raise InputError(str(error).replace(f"{selection.root}{os.sep}", "")) from error
 

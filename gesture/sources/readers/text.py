@@ -2,6 +2,7 @@
 
 import csv
 import re
+from itertools import islice
 from pathlib import Path
 
 import cv2
@@ -11,15 +12,32 @@ from gesture.errors import InputError
 from gesture.sources.limits import MIN_SIDE
 
 _GLANCE = 1 << 18  # characters: enough for the first rows of any frame
+_MOST_ABOVE = 200  # lines of titles and settings
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|[-+]?(nan|inf|infinity)", re.IGNORECASE | re.ASCII)
+# An invalid pixel, as R, spreadsheets, databases, masked arrays and Microsoft's printf write it.
+_MISSING = re.compile(
+    r"<?na>?|#?n/a|null|none|missing|-{1,2}|[?.]|-?nan\(\w*\)|-?1\.#(qnan|ind|inf)\d*", re.I
+)
+_LEAST_LISTED = 128 * 128  # a list of fewer numbers is more likely labels or times than a frame
 _NO_DATA = re.compile(r"\s*($|%|#(?![A-Z/0]+[!?,;\t]))")  # blank or a comment; "#N/A" is a cell
 _STORED_SIZE = re.compile(r"rows\W+(\d{1,9})\W+(?:rows\W+)?cols\W+(\d{1,9})")
 
 
 def holds_table(path: Path) -> bool:
     """Whether a text file is meant as a frame, rather than as notes or labels."""
-    rows = [line for line in _glance(path).splitlines()[:20] if _is_row(line)]
-    return len(rows) > 1 or (len(rows) == 1 and len(rows[0]) > 4096)
+    glance = _glance(path)
+    lines = [line for line in glance.splitlines() if not _NO_DATA.match(line)]
+    rows = list(islice(filter(_is_row, lines[:_MOST_ABOVE]), 2))
+    if len(rows) > 1 or (len(rows) == 1 and len(rows[0]) > 4096):
+        return True
+    sample = [_cells(line) for line in lines[-MIN_SIDE - 1 : -1]]  # the last may be cut by the glance
+    if len(sample) < MIN_SIDE or len({*map(len, sample)}) > 1:
+        return False
+    # A word of the user's own for invalid pixels must not hide a frame. Reading it then names the word.
+    words = {cell for cells in sample for cell in cells if cell and not _is_value(cell)}
+    if len(sample[0]) == 1:
+        return not words and len(lines) * path.stat().st_size / len(glance) >= _LEAST_LISTED
+    return len(sample[0]) >= MIN_SIDE and len(words) <= 2
 
 
 def holds_storage(path: Path) -> bool:
@@ -41,9 +59,11 @@ def read_table(path: Path, size: tuple[int, int] | None) -> np.ndarray:
     lines = [(n, line) for n, line in enumerate(text.splitlines(), 1) if not _NO_DATA.match(line)]
     # What stands above the first row is a title, or names of columns.
     first = next((place for place, (_, line) in enumerate(lines) if _is_row(line)), None)
+    if first is None and len(lines) >= MIN_SIDE and len(_cells(lines[-1][1])) >= MIN_SIDE:
+        first = len(lines) - 1  # no row is all numbers, so let the parser name what stands in them
     if not lines or (first is None and size is None):
         raise InputError("not a matrix with a row of pixels a line; for one long list, give --size WxH")
-    table = _without_margins(_parse(lines[first:]))
+    table = _without_margins(*_parse(lines[first:]))
     _refuse_thousands_marks(table)
     if min(table.shape) >= MIN_SIDE or (size is None and len(table) > 1):
         return table
@@ -94,7 +114,7 @@ def _cells(line: str) -> list[str]:
     spaced = " " in line and ", " not in line and line.count(",") <= len(line.split())
     separator = next((mark for mark in ";\t" if mark in line), None if spaced else ",")
     if separator is None:
-        return line.replace(",", ".").split()
+        return line.replace(",", ".").replace('"', "").split()
     try:
         cells = next(csv.reader([line], delimiter=separator))
     except csv.Error:  # a quotation mark that is never closed
@@ -102,17 +122,26 @@ def _cells(line: str) -> list[str]:
     return [cell.strip().replace(",", ".") for cell in cells]
 
 
+def _is_value(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(cell) or _MISSING.fullmatch(cell))
+
+
 def _is_row(line: str) -> bool:
     cells = _cells(line[:4096])
     filled = [cell for cell in cells if cell]
-    numbers = sum(bool(_NUMBER.fullmatch("".join(cell.split()))) for cell in filled)
+    numbers = sum(_is_value("".join(cell.split())) for cell in filled)
     return len(cells) >= MIN_SIDE and numbers >= 0.8 * len(filled)
 
 
-def _parse(lines: list[tuple[int, str]]) -> np.ndarray:
+def _parse(lines: list[tuple[int, str]]) -> tuple[np.ndarray, np.ndarray]:
+    """The numbers, and which cells are empty."""
     rows: list[np.ndarray] = []
+    empty = []
     for number, line in lines:
-        cells = [cell or "nan" for cell in _cells(line)]
+        cells = _cells(line)
+        empty.append(np.array([not cell for cell in cells]))
+        missing = {cell for cell in set(cells) if not cell or _MISSING.fullmatch(cell)}
+        cells = ["nan" if cell in missing else cell for cell in cells]
         try:
             rows.append(np.array(cells, np.float64))
         except ValueError:
@@ -123,12 +152,11 @@ def _parse(lines: list[tuple[int, str]]) -> np.ndarray:
                 f"line {number} has {len(rows[-1])} numbers and line {lines[0][0]} has {len(rows[0])}:"
                 " the file is cut off, or no matrix"
             )
-    return np.array(rows)
+    return np.array(rows), np.array(empty)
 
 
-def _without_margins(table: np.ndarray) -> np.ndarray:
+def _without_margins(table: np.ndarray, empty: np.ndarray) -> np.ndarray:
     """Drop what is no pixel: a last separator, spacer rows, and pandas' row and column numbers."""
-    empty = np.isnan(table)
     if empty[:, -1].all() and not empty[:, -2:].all():
         table, empty = table[:, :-1], empty[:, :-1]
     spacers = empty.all(axis=1)

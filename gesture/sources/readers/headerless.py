@@ -1,15 +1,18 @@
-"""NumPy's .npy, and headerless frames such as the RealSense Viewer's .raw."""
+"""Headerless frames, such as the RealSense Viewer's .raw."""
 
 import csv
 import re
+from dataclasses import replace
 from pathlib import Path
-from tokenize import TokenError
 
 import cv2
 import numpy as np
 
 from gesture.errors import InputError
+from gesture.sources.arrays import picture_frame
+from gesture.sources.frame import Frame, ReadOptions
 from gesture.sources.limits import check_size
+from gesture.sources.readers.unsupported import INFRARED
 
 METADATA = "_metadata.csv"
 _COLOUR_ORDERS = {"RGB8": cv2.COLOR_RGB2BGR, "RGBA8": cv2.COLOR_RGBA2BGR, "YUYV": cv2.COLOR_YUV2BGR_YUYV}
@@ -17,23 +20,21 @@ _TYPE_BY_BYTES = {1: "u1", 2: "<u2", 3: "3u1", 4: "<f4", 8: "<f8"}
 _TYPE_BY_FORMAT = {"YUYV": "2u1", "RGBA8": "4u1", "BGRA8": "4u1"}
 
 
-def read_npy(path: Path) -> np.ndarray:
-    try:
-        mapped = np.lib.format.open_memmap(path, mode="r")  # reads only the header, and never a pickle
-    except (ValueError, SyntaxError, TokenError, OverflowError) as error:
-        if "Python objects" in str(error):
-            raise InputError("holds pickled objects, which are never loaded: save a plain array") from None
-        raise InputError("not a .npy array, or cut off") from error
-    pixels = mapped.squeeze()
-    if pixels.ndim != 2 and not (pixels.ndim == 3 and pixels.shape[2] <= 4):
-        raise InputError(f"holds an array of shape {mapped.shape}: save one frame a file, as height × width")
-    check_size(pixels.shape[1], pixels.shape[0])
-    return np.array(pixels)
-
-
-def read_headerless(path: Path, size: tuple[int, int] | None) -> np.ndarray:
-    """Bare pixels, row by row. The length of the file tells their type."""
+def headerless_frame(path: Path, options: ReadOptions) -> Frame:
     metadata = _viewer_metadata(metadata_path(path))
+    pixels = _pixels(path, options.size, metadata)
+    stream = metadata.get("Type", "").lower()
+    if options.kind is None and stream.startswith(("infrared", "fisheye")):
+        if pixels.dtype != np.uint8:
+            raise InputError(INFRARED)
+        options = replace(options, kind="colour")  # the projector's dots would pass for the speckle of depth
+    if options.kind is None and stream.startswith("confidence"):
+        raise InputError("this is the camera's map of confidence: use the depth that was saved with it")
+    return picture_frame(pixels, options)
+
+
+def _pixels(path: Path, size: tuple[int, int] | None, metadata: dict[str, str]) -> np.ndarray:
+    """Bare pixels, row by row. The length of the file tells their type."""
     width, height = size or _viewer_size(path, metadata)
     check_size(width, height)
     length = path.stat().st_size

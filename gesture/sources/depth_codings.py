@@ -1,0 +1,102 @@
+"""Depth that is stored as something other than a distance in one channel, and can be had back whole."""
+
+from itertools import permutations
+
+import cv2
+import numpy as np
+
+from gesture.errors import InputError
+from gesture.sources.frame import Near
+from gesture.sources.kinds import thinned
+
+_LEAST_POINTS = 20
+_IN_STEP = 0.97  # correlation of a direction with its pixel's place; lens distortion leaves over 0.99
+_LEAST_SURFACE = 0.002  # share of the frame
+_OPPOSITE: dict[Near | None, Near] = {"dark": "bright", "bright": "dark"}
+
+
+def depth_in_channels(pixels: np.ndarray) -> np.ndarray | None:
+    """The depth that three channels spell out, or None if they are a picture."""
+    if pixels.dtype == np.uint8:
+        return _joined_bytes(pixels)
+    if (depth := cloud_depth(pixels)) is not None:
+        return depth
+    sample = np.nan_to_num(thinned(pixels, 64).reshape(-1, 3).astype(np.float32), posinf=0, neginf=0)
+    varying = np.flatnonzero(np.ptp(sample, axis=0))
+    if len(varying) == 1:  # as game engines and renderers write a depth buffer
+        return np.ascontiguousarray(pixels[..., varying[0]])
+    # A photo's channels rise and fall together, however it was normalised.
+    if len(varying) == 3 and np.mean(sample < 0) > 0.05 and np.corrcoef(sample.T).min() < 0.3:
+        raise InputError(
+            "three channels with negative values are neither a photo nor a point cloud in the camera's own"
+            " coordinates. Save the depth alone, as height × width"
+        )
+    return None
+
+
+def cloud_depth(pixels: np.ndarray) -> np.ndarray | None:
+    """The coordinate along the line of sight, if `pixels` is an organised point cloud, in any order of axes.
+
+    The other two, divided by that one, are then the pixel's column and row, but for scale and offset.
+    """
+    if pixels.dtype.kind == "u":
+        return None
+    sample = thinned(pixels, 96).astype(np.float64)
+    for forward in (2, 0, 1):
+        valid = np.isfinite(sample).all(axis=2) & (sample[..., forward] != 0)
+        if np.count_nonzero(valid) < _LEAST_POINTS:
+            continue
+        points = sample[valid].T
+        across = np.delete(points, forward, axis=0)
+        if any(_follow(guess, np.nonzero(valid)) for guess in (across / points[forward], across)):
+            return np.ascontiguousarray(pixels[..., forward])
+    return None
+
+
+def _follow(coordinates: np.ndarray, places: tuple[np.ndarray, ...]) -> bool:
+    with np.errstate(all="ignore"):
+        fit = np.abs(np.corrcoef(coordinates, np.array(places))[:2, 2:]) > _IN_STEP
+    return bool(fit.diagonal().all() or fit[::-1].diagonal().all())
+
+
+def _joined_bytes(pixels: np.ndarray) -> np.ndarray | None:
+    """16 bits in two channels, as in the NYU hand set: where the low byte wraps, the high one carries."""
+    rows = pixels[:: max(1, len(pixels) // 120)]
+    steps = np.subtract(rows[:, 1:], rows[:, :-1], dtype=np.int16).reshape(-1, 3)
+    jumps = np.abs(steps) > 208
+    if np.count_nonzero(jumps) < _LEAST_POINTS:
+        return None
+    pairs = []
+    for low, high in permutations(range(3), 2):
+        wraps = steps[jumps[:, low]]
+        carries = np.count_nonzero(wraps[:, high] == -np.sign(wraps[:, low]))
+        if carries >= max(_LEAST_POINTS, 0.3 * len(wraps)):
+            pairs.append((np.count_nonzero(steps[:, high]), low, high))
+    if not pairs:
+        return None
+    _, low, high = min(pairs)  # of three bytes, the upper two
+    return pixels[..., high].astype(np.uint16) << 8 | pixels[..., low]
+
+
+def as_distances(depth: np.ndarray, near: Near | None) -> tuple[np.ndarray, Near | None]:
+    """Finders take what is not positive for invalid. Turns or shifts depth whose surfaces are negative."""
+    if depth.dtype.kind == "u" or not (depth < 0).any():
+        return depth, near
+    values = depth.astype(np.float32)
+    values[~np.isfinite(values)] = 0
+    lowest, highest = values.min(), values.max()
+    if not _has_surface((values < 0) & (values > lowest)):
+        return depth, near  # a mark for invalid pixels, such as -1, or the ringing of a resize
+    if not _has_surface((values > 0) & (values < highest)):
+        return np.maximum(-values, 0), _OPPOSITE.get(near)  # the camera looks along -z, as in OpenGL
+    if depth.dtype == np.int16 and np.median(values[values < 0]) < -(2**14):
+        return depth, near  # unsigned depth whose far end has overflowed
+    is_zero = values == 0
+    beside_zero = np.abs(values[~is_zero])
+    zero_is_a_mark = np.count_nonzero(is_zero) > 4 * np.count_nonzero(beside_zero == beside_zero.min())
+    return np.where(is_zero & zero_is_a_mark | ~np.isfinite(depth), np.float32(0), values - lowest), near
+
+
+def _has_surface(mask: np.ndarray) -> bool:
+    inner = cv2.erode(mask.astype(np.uint8), np.ones((4, 4), np.uint8))
+    return cv2.countNonZero(inner) > _LEAST_SURFACE * mask.size
