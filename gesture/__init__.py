@@ -7,13 +7,13 @@ from gesture.errors import GestureError, InputError, ModelError
 from gesture.model.prediction import Prediction
 
 if TYPE_CHECKING:
-    from gesture.api import train
+    from gesture.api import evaluate, train
     from gesture.recognizer import Recognizer
 
-__all__ = ["GestureError", "InputError", "ModelError", "Prediction", "Recognizer", "train"]
+__all__ = ["GestureError", "InputError", "ModelError", "Prediction", "Recognizer", "evaluate", "train"]
 
 # Imported on first use, so that `gesture --help` waits for neither OpenCV nor numba.
-_HOMES = {"Recognizer": "gesture.recognizer", "train": "gesture.api"}
+_HOMES = {"Recognizer": "gesture.recognizer", "evaluate": "gesture.api", "train": "gesture.api"}
 
 
 def __getattr__(name: str) -> Any:

@@ -5,9 +5,13 @@ from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 
+from gesture import evaluation
 from gesture.errors import InputError
+from gesture.evaluation.figures import Figures
 from gesture.recognizer import Recognizer
+from gesture.sources.entry import Layout
 from gesture.sources.frame import Kind, Near, ReadOptions
+from gesture.sources.gather import gather_labelled
 from gesture.training.report import Skipped
 from gesture.training.teach import teach
 
@@ -22,22 +26,60 @@ def train(
     kind: Kind | None = None,
     near: Near | None = None,
     size: tuple[int, int] | None = None,
+    layout: Layout | None = None,
 ) -> Recognizer:
-    """Learns the gestures in one or more folders laid out as `<label>/[<take>/]<file>`.
+    """Learns the gestures in one or more labelled folders, zips of them, or tables of labels.
 
+    Folders are `<label>/[<take>/]<file>`, and with `layout="person/label"` have a level for people above that.
     With `extend`, the result also keeps the gestures of `model`, which is the shipped one by default.
     `kind`, `near` and `size` overrule how frames are read. Each file that can't be used gives a warning.
     """
     if model is not None and not extend:
         raise InputError("`model` is the model to extend, so it needs extend=True")
-    base = None
-    if extend:
-        base = model if isinstance(model, Recognizer) else Recognizer.load(model)
-    folders = [Path(dirs)] if isinstance(dirs, str | PathLike) else [Path(folder) for folder in dirs]
+    base = _loaded(model) if extend else None
+    inputs = gather_labelled(_paths(dirs), layout, base.labels if base else ())
+    _warn(inputs.warnings)
     skipped: list[Skipped] = []
     try:
-        taught = teach(folders, base, ReadOptions(kind, near, size), on_skipped=skipped.append)
+        taught = teach(inputs.entries, base, ReadOptions(kind, near, size), on_skipped=skipped.append)
         return Recognizer(taught.classifiers)
     finally:
-        for file in skipped:
-            warnings.warn(f"skipped {file.path}: {file.reason}", stacklevel=2)
+        _warn(f"skipped {file.path}: {file.reason}" for file in skipped)
+
+
+def evaluate(
+    dirs: Location | Iterable[Location] | None = None,
+    *,
+    model: Location | Recognizer | None = None,
+    layout: Layout | None = None,
+    kind: Kind | None = None,
+    near: Near | None = None,
+    size: tuple[int, int] | None = None,
+) -> Figures:
+    """What `gesture evaluate` prints, for the shipped model and the bundled samples by default.
+
+    `dirs`, `layout` and the reading options are those of `train`. What the command says on stderr comes as
+    warnings.
+    """
+    paths = [] if dirs is None else _paths(dirs)
+    if dirs is not None and not paths:
+        raise InputError("no folder was given")
+    recognizer = _loaded(model)
+    inputs = evaluation.inputs_of(recognizer, paths, layout)
+    _warn([*inputs.warnings, *inputs.notes])
+    result = evaluation.evaluate(recognizer, paths, ReadOptions(kind, near, size), inputs=inputs)
+    _warn(result.failure_lines)
+    return Figures.of(result)
+
+
+def _paths(dirs: Location | Iterable[Location]) -> list[Path]:
+    return [Path(dirs)] if isinstance(dirs, str | PathLike) else list(map(Path, dirs))
+
+
+def _loaded(model: Location | Recognizer | None) -> Recognizer:
+    return model if isinstance(model, Recognizer) else Recognizer.load(model)
+
+
+def _warn(lines: Iterable[str]) -> None:
+    for line in lines:
+        warnings.warn(line.replace("--layout person/label", 'layout="person/label"'), stacklevel=3)

@@ -17,7 +17,7 @@ def as_hand(patch, angle=0.0, flipped=False):
     return Hand(patch, (0, 0, 1, 1), np.zeros((3, 2)), angle, (0.5, 0.5), flipped=flipped)
 
 
-def drawn(form, label=None, count=12, *, seed=0, degrees=0, flipped=False, person=0, take=""):
+def drawn(form, label=None, count=12, *, seed=0, degrees=0, flipped=False, person="", take=""):
     """Samples as the colour route would find them."""
     rng = np.random.default_rng([seed, *form.encode()])
     patches = [draw_patch(landmarks(named_pose(form, rng), rng)) for _ in range(count)]

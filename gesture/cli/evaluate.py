@@ -13,6 +13,7 @@ from gesture.batch.records import printable
 from gesture.cli.options import (
     SOME_FAILED,
     KindOption,
+    LayoutOption,
     ModelOption,
     NearOption,
     SizeOption,
@@ -26,7 +27,10 @@ from gesture.storage.output_file import output_file
 def evaluate(
     dirs: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[DIR...]", help="Folders of <label>/<file>. Default: the bundled samples."),
+        typer.Argument(
+            metavar="[DIR...|TABLE.csv]",
+            help="Folders of <label>/<file>, or a table of labels. Default: the bundled samples.",
+        ),
     ] = None,
     model: ModelOption = None,
     form: Annotated[
@@ -39,11 +43,13 @@ def evaluate(
     kind: KindOption = None,
     near: NearOption = None,
     size: SizeOption = None,
+    layout: LayoutOption = None,
 ) -> None:
-    """Measure a model on labelled folders: accuracy, confusions and more."""
+    """Measure a model on labelled frames: accuracy, confusions and more."""
     from tqdm import tqdm
 
     from gesture.evaluation import evaluate as measure
+    from gesture.evaluation import inputs_of
     from gesture.evaluation.text import text_report
     from gesture.recognizer import Recognizer
 
@@ -51,6 +57,11 @@ def evaluate(
         raise InputError(f"--report takes a file name that ends in .html, not {report}")
     options = read_options(kind, near, size)
     recognizer = Recognizer.load(model)
+    inputs = inputs_of(recognizer, dirs or [], layout)
+    if report is not None:
+        inputs.protect(report, "--report", model)
+    for line in (*inputs.warnings, *inputs.notes):
+        say(printable(line))
     with output_file(report) if report else nullcontext() as report_file:
         with tqdm(unit="file", leave=False, dynamic_ncols=True, disable=None) as bar:
 
@@ -58,14 +69,13 @@ def evaluate(
                 bar.total = total
                 bar.update(done - bar.n)
 
-            evaluation = measure(recognizer, dirs or [], options, show_progress)
+            evaluation = measure(recognizer, dirs or [], options, show_progress, inputs)
         if report_file is not None:
             from gesture.evaluation.report import html_report
 
             report_file.write(html_report(evaluation, model.name if model else None))
 
-    failures = (f"{answer.prediction.path}: {answer.prediction.message}" for answer in evaluation.failures)
-    for failure in dict.fromkeys(failures):  # once for all frames of a recording
+    for failure in evaluation.failure_lines:
         say(printable(failure))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -5,14 +5,26 @@ from typing import Annotated
 
 import typer
 
-from gesture.cli.options import SOME_FAILED, KindOption, NearOption, SizeOption, read_options, say
+from gesture.batch.records import printable
+from gesture.cli.options import (
+    SOME_FAILED,
+    KindOption,
+    LayoutOption,
+    NearOption,
+    SizeOption,
+    read_options,
+    say,
+)
 from gesture.errors import InputError
 
 
 def train(
     dirs: Annotated[
         list[Path],
-        typer.Argument(metavar="DIR...", help="Folders of <label>/[<take>/]<file>, one for each person."),
+        typer.Argument(
+            metavar="DIR...|TABLE.csv",
+            help="Folders of <label>/[<take>/]<file>, one for each person, or a table of labels.",
+        ),
     ],
     output: Annotated[Path, typer.Option("--output", metavar="FILE", help="Where to save the model.")],
     extend: Annotated[
@@ -25,12 +37,14 @@ def train(
     kind: KindOption = None,
     near: NearOption = None,
     size: SizeOption = None,
+    layout: LayoutOption = None,
 ) -> None:
-    """Learn gestures from labelled folders, and say how well that went."""
+    """Learn gestures from labelled frames, and say how well that went."""
     from tqdm import tqdm
 
     from gesture.model.file import check_destination
     from gesture.recognizer import Recognizer
+    from gesture.sources.gather import gather_labelled
     from gesture.training.report import Progress, Skipped, report_text
     from gesture.training.teach import teach
 
@@ -39,6 +53,10 @@ def train(
     options = read_options(kind, near, size)
     check_destination(output)
     base = Recognizer.load(model) if extend else None
+    inputs = gather_labelled(dirs, layout, base.labels if base else ())
+    inputs.protect(output, "--output")
+    for line in (*inputs.warnings, *inputs.notes):
+        say(printable(line))
     skipped: list[Skipped] = []
     try:
         with tqdm(disable=None, leave=False, bar_format="{l_bar}{bar}| {elapsed}") as bar:
@@ -47,10 +65,10 @@ def train(
                 bar.desc, bar.total, bar.n = progress.stage, progress.total, progress.done
                 bar.refresh()
 
-            taught = teach(dirs, base, options, show, skipped.append)
+            taught = teach(inputs.entries, base, options, show, skipped.append)
     finally:
         for file in skipped:
-            say(f"skipped {file.path}: {file.reason}")
+            say(printable(f"skipped {file.path}: {file.reason}"))
     taught.save(output)
     print(report_text(taught.classifiers))
     say(f"saved {output}")

@@ -1,15 +1,22 @@
-"""Measures a model on labelled folders. Private to the package: `gesture evaluate` is the interface."""
+"""Measures a model on labelled frames. Private: `gesture evaluate` and `gesture.evaluate` are the interface."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from gesture.bundled import bundled
-from gesture.evaluation.entries import examine_entries, labelled_entries
+from gesture.evaluation.entries import examine_entries
 from gesture.evaluation.result import Evaluation, summarise
 from gesture.model.model import Model
+from gesture.sources.entry import Layout
 from gesture.sources.frame import ReadOptions
+from gesture.sources.gather import Inputs, gather_labelled
 
 SAMPLES_TITLE = "The bundled samples"
+
+
+def inputs_of(model: Model, dirs: Sequence[Path], layout: Layout | None = None) -> Inputs:
+    """With no `dirs`, the bundled samples."""
+    return gather_labelled(dirs or [bundled("samples")], layout, model.labels)
 
 
 def evaluate(
@@ -17,16 +24,16 @@ def evaluate(
     dirs: Sequence[Path] = (),
     options: ReadOptions | None = None,
     on_progress: Callable[[int, int], object] = lambda done, total: None,
+    inputs: Inputs | None = None,
 ) -> Evaluation:
-    """With no `dirs`, evaluates the bundled samples. Progress is counted in files."""
+    """`inputs` are those of `dirs`, where the caller has gathered them. Progress is counted in files."""
     options = options or ReadOptions()
-    samples = bundled("samples")
-    entries = labelled_entries(dirs or [samples])
-    places = {str(entry.path): place for place, entry in enumerate(entries, 1)}
-    answers = []
+    entries = (inputs or inputs_of(model, dirs)).entries
+    answers, reached = [], set()
     for answer in examine_entries(model, entries, options):
         answers.append(answer)
-        on_progress(places[str(answer.prediction.path)], len(entries))
-    rendered = all(folder.resolve() == samples for folder in dirs)
+        reached.add(answer.prediction.path)
+        on_progress(len(reached), len(entries))
+    rendered = all(folder.resolve() == bundled("samples") for folder in dirs)
     source = SAMPLES_TITLE if rendered else ", ".join(folder.resolve().name for folder in dirs)
     return summarise(model, answers, source, options, rendered)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from gesture.model.prediction import Prediction, Status, accepted_label
+from gesture.sources.entry import Entry
 from gesture.sources.frame import Kind
 
 Tone = Literal["right", "wrong", "declined"]
@@ -18,6 +19,17 @@ class Answer:
     prediction: Prediction
     truth: str = ""  # empty for a frame that has no label
     scored: bool = True  # False if the truth is `other`, `none` or a label that the model lacks
+    entry: Entry | None = None  # it also keeps an unpacked or uploaded copy in being
+    seen: bool = False  # the model has learnt from this very frame
+
+    @property
+    def person(self) -> str | None:
+        return self.entry.person if self.entry else None
+
+    @property
+    def shown(self) -> str | None:
+        """The path as the user gave it."""
+        return self.entry.shown if self.entry else self.prediction.path
 
     @property
     def title(self) -> str:

@@ -1,46 +1,46 @@
-"""The files of a run, and their way through the model."""
+"""The files of a run on their way through the model."""
 
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import takewhile
-from pathlib import Path
+from typing import Any
 
-from gesture.batch.classify import examine_files
+from gesture.batch import classify
 from gesture.evaluation.answers import Answer
+from gesture.hands.hand import Hands
 from gesture.model.model import Model
-from gesture.sources import labelled_files
-from gesture.sources.frame import ReadOptions
-
-
-@dataclass(frozen=True)
-class Entry:
-    path: Path
-    name: str  # the file, as the user knows it
-    truth: str = ""
-
-
-def labelled_entries(dirs: Sequence[Path]) -> list[Entry]:
-    """Names start where the folders' paths part: at the label, if there is one folder."""
-    files = labelled_files(dirs)
-    parts = {folder: folder.resolve().parts for folder in dirs}
-    shared = len(list(takewhile(lambda level: len(set(level)) == 1, zip(*parts.values(), strict=False))))
-    return [
-        Entry(
-            file.path,
-            Path(*parts[file.root][shared:], file.path.relative_to(file.root)).as_posix(),
-            file.label,
-        )
-        for file in files
-    ]
+from gesture.model.prediction import Prediction
+from gesture.model.seen import SeenFrames, digest
+from gesture.sources.entry import Entry
+from gesture.sources.frame import Frame, Kind, ReadOptions
 
 
 def examine_entries(
-    model: Model, entries: Iterable[Entry], options: ReadOptions
+    model: Model, entries: Sequence[Entry], options: ReadOptions
 ) -> Generator[Answer, None, None]:
     """An answer for each frame, in order."""
-    by_path = {str(entry.path): entry for entry in entries}
-    with closing(examine_files(model, [entry.path for entry in by_path.values()], options)) as examined:
-        for prediction, kind in examined:
-            entry = by_path[str(prediction.path)]
-            yield Answer(entry.name, kind, prediction, entry.truth)
+    with closing(classify.examine_entries(_Remembering(model), entries, options)) as examined:
+        for entry, prediction, kind in examined:
+            seen = isinstance(prediction, _OfSeenFrame)
+            yield Answer(entry.name, kind, prediction, entry.label, entry=entry, seen=seen)
+
+
+@dataclass(frozen=True, kw_only=True)
+class _OfSeenFrame(Prediction):
+    """Only predictions come back from a worker process, so their type carries the mark."""
+
+
+class _Remembering(Model):
+    """Marks its predictions for the frames that it has learnt from."""
+
+    def __init__(self, model: Model) -> None:
+        super().__init__(model.classifiers)
+        self._seen: dict[Kind, frozenset[bytes]] = {}
+
+    def examine(self, frame: Frame, *args: Any, **options: Any) -> tuple[list[Prediction], Hands]:
+        predictions, hands = super().examine(frame, *args, **options)
+        if frame.kind not in self._seen:
+            self._seen[frame.kind] = SeenFrames.of(self.classifiers.get(frame.kind)).digests
+        if (seen := self._seen[frame.kind]) and digest(frame) in seen:
+            predictions = [_OfSeenFrame(**vars(prediction)) for prediction in predictions]
+        return predictions, hands

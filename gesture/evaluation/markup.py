@@ -5,7 +5,8 @@ from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from gesture.evaluation.phrases import EXPLANATIONS, count, decimal, percent
+from gesture.batch.records import printable
+from gesture.evaluation.phrases import EXPLANATIONS, NOBODY, count, decimal, percent
 
 
 def render(template: str, **values: object) -> str:
@@ -31,6 +32,7 @@ def _environment() -> Environment:
     environment = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
+        finalize=lambda value: printable(value) if type(value) is str else value,  # HTML is a subclass
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -42,5 +44,5 @@ def _environment() -> Environment:
         "count": count,
         "number": "{:,}".format,
     }
-    environment.globals["explanations"] = EXPLANATIONS
+    environment.globals |= {"explanations": EXPLANATIONS, "nobody": NOBODY}
     return environment

@@ -1,5 +1,7 @@
 """The wording and number formats that the terminal, the page and the report share."""
 
+NOBODY = "(no name)"  # the frames of a table that name no person
+
 EXPLANATIONS = {
     "matrix": "Rows are the truth, columns the answers. Blue is right, red wrong, amber no answer.",
     "interval": "The interval takes frames as independent. For frames of one recording, it is too narrow.",
@@ -7,6 +9,7 @@ EXPLANATIONS = {
         "Precision: how often this answer is right. Recall: how much of this gesture is found. "
         "AUC, EER (equal error rate) and AP (average precision) rank the frames by its probability."
     ),
+    "people": "Worst first. A low figure for one person says more of the next user than the mean does.",
     "thresholds": (
         "What --min-confidence would do to these frames. Below the threshold, the answer is unknown."
     ),

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from gesture.evaluation.answers import Answer
-from gesture.evaluation.phrases import count, listing
+from gesture.evaluation.phrases import count, listing, percent
 from gesture.evaluation.scores import Scores
 from gesture.model.model import Model
 from gesture.model.prediction import NONE, OTHER
+from gesture.model.seen import SeenFrames
 from gesture.sources.frame import Kind, ReadOptions
 
 
@@ -21,6 +22,7 @@ class Evaluation:
     overall: Scores
     kinds: dict[Kind, Scores]  # a file that could not be read has no kind, and counts in `overall` only
     patch_versions: dict[Kind, int]  # so that frames are pictured as the model saw them
+    unrecorded: frozenset[Kind] = frozenset()  # the classifiers that can't say what they learnt from
 
     @property
     def sections(self) -> dict[str, Scores]:
@@ -32,6 +34,11 @@ class Evaluation:
     @property
     def failures(self) -> list[Answer]:
         return [answer for answer in self.overall.answers if answer.prediction.status == "error"]
+
+    @property
+    def failure_lines(self) -> list[str]:
+        """One for all frames of a recording."""
+        return list(dict.fromkeys(f"{each.shown}: {each.prediction.message}" for each in self.failures))
 
     @property
     def unread(self) -> list[Answer]:
@@ -52,6 +59,13 @@ class Evaluation:
             notes.append(
                 "These frames are rendered, by the renderer that made the shipped model's training frames. "
                 "To learn how it does on your sensor, evaluate a folder of your own."
+            )
+        if self.overall.seen:
+            notes.append(_seen_note(self.overall))
+        if self.unrecorded:
+            notes.append(
+                "This model goes back to an earlier release, which kept no record of the frames that it "
+                "learnt from. If any of these are among them, the figures are too high."
             )
         if unknown := self.unknown_labels:
             notes.append(
@@ -81,9 +95,12 @@ class Evaluation:
         return self.overall.record() | {
             "rendered": self.rendered,
             "unknown_labels": self.unknown_labels,
-            "kinds": {kind: scores.record() for kind, scores in self.kinds.items()},
+            "kinds": {
+                kind: scores.record() | scores.later_record(kind not in self.unrecorded)
+                for kind, scores in self.kinds.items()
+            },
             "mistakes": [
-                {"path": answer.prediction.path, "frame": answer.prediction.frame, "truth": answer.truth}
+                {"path": answer.shown, "frame": answer.prediction.frame, "truth": answer.truth}
                 | {
                     name: getattr(answer.prediction, name)
                     for name in ("status", "label", "confidence", "message")
@@ -91,7 +108,19 @@ class Evaluation:
                 for answer in self.overall.answers
                 if answer.tone != "right"
             ],
+            **self.overall.later_record(not self.unrecorded),
         }
+
+
+def _seen_note(scores: Scores) -> str:
+    unseen, frames = scores.unseen, count(len(scores.answers), "frame")
+    note = f"The model has learnt from {scores.seen:,} of the {frames}, so these figures are too high."
+    if not unseen.total:
+        return f"{note} Evaluate it on a new recording."
+    return (
+        f"{note} Of the others, {unseen.correct:,} of {unseen.total:,} are right "
+        f"({percent(unseen.accuracy)}), which is still too high if they come from the same takes."
+    )
 
 
 def summarise(
@@ -118,4 +147,5 @@ def summarise(
         kind: Scores(known[kind], [answer for answer in answers if answer.kind == kind]) for kind in kinds
     }
     versions = {kind: model.patch_version(kind) for kind in kinds}
-    return Evaluation(source, rendered, options, overall, apart, versions)
+    unrecorded = frozenset(kind for kind in kinds if not SeenFrames.of(model.classifiers.get(kind)).complete)
+    return Evaluation(source, rendered, options, overall, apart, versions, unrecorded)

@@ -41,6 +41,15 @@ class ClassFigures:
     average_precision: float | None = None
 
 
+@dataclass(frozen=True)
+class PersonFigures:
+    person: str | None  # None for the frames that name nobody
+    total: int
+    correct: int
+    accuracy: float | None
+    false_alarms: int
+
+
 class Scores:
     def __init__(self, gestures: list[str], answers: list[Answer]) -> None:
         self.gestures = gestures
@@ -96,6 +105,31 @@ class Scores:
         return ClassFigures("mean", self.total, *means)
 
     @cached_property
+    def people(self) -> list[PersonFigures]:
+        """Worst first. Empty if no frame names a person."""
+        answers: dict[str | None, list[Answer]] = {}
+        for answer in self.answers:
+            if answer.truth:  # a damaged zip is nobody's
+                answers.setdefault(answer.person, []).append(answer)
+        if not any(answers):
+            return []
+        scores = {person: Scores(self.gestures, own) for person, own in answers.items()}
+        people = [
+            PersonFigures(person, own.total, own.correct, own.accuracy, own.false_alarms)
+            for person, own in scores.items()
+        ]
+        return sorted(people, key=lambda one: (not one.total, one.accuracy or 0, one.person or ""))
+
+    @cached_property
+    def seen(self) -> int:
+        """How many of the frames the model has learnt from."""
+        return sum(answer.seen for answer in self.answers)
+
+    @cached_property
+    def unseen(self) -> "Scores":
+        return Scores(self.gestures, [answer for answer in self.answers if not answer.seen])
+
+    @cached_property
     def reliability(self) -> list[ReliabilityBin]:
         return reliability_of(self.scored)
 
@@ -122,4 +156,13 @@ class Scores:
             "false_alarms": self.false_alarms,
             "classes": [asdict(figures) for figures in self.classes],
             "thresholds": [asdict(step) for step in self.thresholds],
+        }
+
+    def later_record(self, seen_is_known: bool) -> dict[str, Any]:
+        """Keys that came after the first release, and so stand last."""
+        unseen = {name: getattr(self.unseen, name) for name in ("total", "correct", "accuracy")}
+        return {
+            "people": [asdict(figures) for figures in self.people],
+            "seen": self.seen if seen_is_known else None,
+            "unseen": unseen if seen_is_known else None,
         }

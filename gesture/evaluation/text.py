@@ -6,7 +6,7 @@ from rich.cells import cell_len
 
 from gesture.batch.records import printable
 from gesture.evaluation.matrix import Matrix
-from gesture.evaluation.phrases import count, decimal, percent
+from gesture.evaluation.phrases import NOBODY, count, decimal, percent
 from gesture.evaluation.result import Evaluation
 from gesture.evaluation.scores import ClassFigures, Scores
 
@@ -28,6 +28,8 @@ def _blocks(scores: Scores, rendered: bool) -> Iterator[str]:
             f"Accuracy{' on rendered frames' if rendered else ''}: {percent(scores.accuracy)}, "
             f"{scores.correct:,} of {scores.total:,} (95% interval {low} to {high})"
         )
+    if scores.seen:
+        headline.append(f"Not held out: the model has learnt from {count(scores.seen, 'frame')} of these")
     if scores.beside:
         frames = count(len(scores.beside), "frame")
         headline.append(f"False alarms: {scores.false_alarms:,} in {frames} of no known gesture")
@@ -36,6 +38,23 @@ def _blocks(scores: Scores, rendered: bool) -> Iterator[str]:
     if scores.total:
         header = ["gesture", "frames", "precision", "recall", "F1", "AUC", "EER", "AP"]
         yield "\n".join(_aligned([header, *map(_class_row, [*scores.classes, scores.mean])]))
+    if scores.people:
+        yield _people(scores)
+
+
+def _people(scores: Scores) -> str:
+    header = ["person", "frames", "right", "accuracy", "false alarms"]
+    rows = (
+        [
+            one.person or NOBODY,
+            f"{one.total:,}",
+            f"{one.correct:,}",
+            percent(one.accuracy),
+            f"{one.false_alarms:,}",
+        ]
+        for one in scores.people
+    )
+    return "\n".join(_aligned(row if scores.beside else row[:-1] for row in (header, *rows)))
 
 
 def _class_row(figures: ClassFigures) -> list[str]:

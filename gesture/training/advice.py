@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from gesture.model.prediction import OTHER
 from gesture.training.assess import Assessment
-from gesture.training.report import ClassifierReport
+from gesture.training.held_out import HeldOut
+from gesture.training.report import ClassifierReport, PersonScore
 from gesture.training.samples import Sample
 from gesture.training.search import Settings
 
@@ -18,19 +19,20 @@ MOST_NAMED = 4
 def write_report(
     samples: Sequence[Sample], assessment: Assessment, settings: Settings, notes: Sequence[str] = ()
 ) -> ClassifierReport:
-    pairs = Counter(zip(assessment.truth, assessment.answers, strict=True))
-    labels = sorted(set(assessment.truth), key=_other_last)
+    truth = [sample.label for sample in assessment.tested]
+    pairs = Counter(zip(truth, assessment.answers, strict=True))
+    labels = sorted(set(truth), key=_other_last)
     columns = labels + sorted(set(assessment.answers) - set(labels), key=_other_last)
     curve, grid = assessment.curve if len(assessment.curve) > 1 else [], settings.grid
     return ClassifierReport(
         counts=dict(sorted(Counter(sample.label for sample in samples).items())),
         accuracy=assessment.curve[-1].held_out if assessment.curve else None,
-        optimistic=bool(assessment.folds.by_stretch),
+        optimistic=bool(_one_take_labels(assessment)),
         summary=_summary(assessment),
         advice=[*_fit(assessment), *_confusions(pairs), *_gaps(assessment), *notes, *_views(settings)],
         labels=labels,
         columns=columns,
-        confusion=[[pairs[truth, answer] for answer in columns] for truth in labels],
+        confusion=[[pairs[label, answer] for answer in columns] for label in labels],
         C=settings.C,
         gamma=settings.gamma,
         uses_direction=bool(settings.direction_weight),
@@ -41,6 +43,7 @@ def write_report(
         curve_frames=[point.frames for point in curve],
         curve_training=[point.training for point in curve],
         curve_held_out=[point.held_out for point in curve],
+        people=_people(assessment),
     )
 
 
@@ -55,19 +58,61 @@ def _other_last(label: str) -> tuple[bool, str]:
     return label == OTHER, label
 
 
+def _one_take_labels(assessment: Assessment) -> list[str]:
+    """Those that were tested on neighbours of frames that were learnt."""
+    held_out = assessment.held_out
+    tested = {sample.label for sample in assessment.tested}
+    return sorted(tested & {*held_out.folds.by_stretch, *held_out.part_seen})
+
+
 def _summary(assessment: Assessment) -> str:
-    folds, total = assessment.folds, len(assessment.truth)
-    if not total:
-        return "There are too few frames to hold any out, so the accuracy is not known."
-    right = sum(truth == answer for truth, answer in zip(assessment.truth, assessment.answers, strict=True))
-    figure = f"Right on {right} of {total} held-out frames ({right / total:.1%})"
-    if folds.by_stretch:
-        which = listed(folds.by_stretch) if folds.by_take or folds.by_person else "each label"
+    held_out, tested = assessment.held_out, assessment.tested
+    if not tested:
+        return f"{_why_untested(held_out)}, so the accuracy is not known."
+    right = sum(sample.label == answer for sample, answer in zip(tested, assessment.answers, strict=True))
+    figure = f"Right on {right} of {len(tested)} held-out frames ({right / len(tested):.1%})"
+    labels = {sample.label for sample in tested}
+    if alike := _one_take_labels(assessment):
+        which = "each label" if len(labels) > 1 and set(alike) == labels else listed(alike)
+        takes = "no wholly new take" if held_out.part_seen else "only one take"
         return (
-            f"{figure}. This figure is optimistic: there is only one take of {which}, and the frames of a "
+            f"{figure}. This figure is optimistic: there is {takes} of {which}, and the frames of a "
             "take are much alike. Record another, at a different distance or angle."
         )
-    return f"{figure}, from {'takes' if folds.by_take else 'people (folders)'} that training had not seen."
+    if held_out.base.digests:
+        return f"{figure}, from takes that neither this training nor the base model had seen."
+    strangers = labels <= set(held_out.folds.by_person) and {s.person for s in tested} <= held_out.new_people
+    return f"{figure}, from {'people' if strangers else 'takes'} that training had not seen."
+
+
+def _why_untested(held_out: HeldOut) -> str:
+    if not held_out.base.complete:
+        return (
+            "The base model goes back to an earlier release, which kept no record of the frames that it "
+            "learnt from. These may be among them"
+        )
+    if held_out.seen_by_base:
+        return "The base model has already learnt from the frames that could be held out"
+    if held_out.copies:
+        return "Each frame that could be held out has a copy among the others"
+    return "There are too few frames to hold any out"
+
+
+def _people(assessment: Assessment) -> list[PersonScore]:
+    """Worst first. Only labels that others showed too were learnt without the person."""
+    held_out = assessment.held_out
+    results = Counter(
+        (sample.person, sample.label == answer)
+        for sample, answer in zip(assessment.tested, assessment.answers, strict=True)
+        if sample.label in held_out.folds.by_person and sample.person in held_out.new_people
+    )
+    scores = [
+        PersonScore(
+            person=person, correct=results[person, True], total=results[person, True] + results[person, False]
+        )
+        for person in sorted({person for person, _ in results} - {""})
+    ]
+    return sorted(scores, key=lambda score: score["correct"] / score["total"])
 
 
 def _fit(assessment: Assessment) -> list[str]:
@@ -104,14 +149,39 @@ def _confusions(pairs: Counter[tuple[str, str]]) -> list[str]:
 
 
 def _gaps(assessment: Assessment) -> list[str]:
-    folds, sentences = assessment.folds, []
-    if folds.untested and assessment.truth:
+    held_out, sentences = assessment.held_out, []
+    folds = held_out.folds
+    if not held_out.base.complete:
+        return ["Evaluate it on new recordings, or train from the shipped model on all your frames."]
+    if not assessment.tested:
+        return ["Record a new take of each gesture to measure it."]
+    if folds.untested:
         sentences.append(f"The figure leaves out {listed(folds.untested)}: too few frames to hold any out.")
+    if struck := _struck(held_out):
+        tested = {sample.label for sample in assessment.tested}
+        lost = sorted({*folds.by_person, *folds.by_take, *folds.by_stretch} - tested)
+        rest = f" That leaves no frame of {listed(lost)} to test." if lost else ""
+        sentences.append(f"The figure leaves out {struck}.{rest}")
+    if held_out.copies:
+        sentences.append("Copies also flatter the choice of C and gamma, so delete them.")
     if folds.by_person and (alone := sorted(folds.by_take + folds.by_stretch)):
         sentences.append(
-            f"Only one folder has {listed(alone)}, so the figure says nothing of other people there."
+            f"Only one person shows {listed(alone)}, so the figure says nothing of other people there."
         )
+    if folds.by_person and held_out.base.digests:
+        sentences.append("If the base model learnt from other takes of these people, they are not new to it.")
+    if any(not sample.person and sample.label in folds.by_person for sample in assessment.tested):
+        sentences.append("Frames that name no person count as one more person, who may not be new.")
     return sentences
+
+
+def _struck(held_out: HeldOut) -> str:
+    reasons = {
+        "that the base model had learnt from": held_out.seen_by_base,
+        "with a copy among the training frames": held_out.copies,
+        "from the same takes": held_out.neighbours,
+    }
+    return ", and ".join(f"{n:,} frame{'s' * (n > 1)} {reason}" for reason, n in reasons.items() if n)
 
 
 def _views(settings: Settings) -> list[str]:

@@ -8,9 +8,10 @@ import numpy as np
 
 from gesture.model.classifier import Classifier
 from gesture.model.prediction import OTHER, accepted_label
-from gesture.training.folds import Folds, first_share, make_folds
+from gesture.training.folds import first_share
+from gesture.training.held_out import HeldOut
 from gesture.training.samples import Sample
-from gesture.training.search import FOLDS, Settings
+from gesture.training.search import Settings
 
 CURVE_SHARES = (0.25, 0.5)  # and all, which the folds give anyway
 
@@ -34,9 +35,9 @@ class CurvePoint:
 
 @dataclass(frozen=True)
 class Assessment:
-    folds: Folds
-    truth: list[str]  # of every held-out sample
-    answers: list[str]
+    held_out: HeldOut
+    tested: list[Sample]
+    answers: list[str]  # for each of those
     curve: list[CurvePoint]
 
 
@@ -46,18 +47,20 @@ def answers(classifier: Classifier, samples: Sequence[Sample]) -> list[str]:
     return [accepted_label(own) or OTHER for own in classifier.probabilities(hands)]
 
 
-def assess(learner: Learner, samples: Sequence[Sample], on_step: Callable[[int, int], None]) -> Assessment:
+def assess(
+    learner: Learner, samples: Sequence[Sample], held_out: HeldOut, on_step: Callable[[int, int], None]
+) -> Assessment:
     """For each fold: all of training without it, the choice of settings too, and then a test on it."""
-    folds = make_folds(samples, np.arange(len(samples)), FOLDS)
+    splits = held_out.splits
     shares = (*CURVE_SHARES, 1.0) if learner.is_quick else (1.0,)
     labels = np.array([sample.label for sample in samples])
-    truth: list[str] = []
+    tested: list[Sample] = []
     held_out_answers: list[str] = []
     totals = np.zeros((len(shares), 3))  # frames trained on, right among those, right among the held-out
-    for number, split in enumerate(folds.splits):
+    for number, split in enumerate(splits):
         settings = learner.choose(split.training)
         for place, share in enumerate(shares):
-            on_step(number * len(shares) + place, len(folds.splits) * len(shares))
+            on_step(number * len(shares) + place, len(splits) * len(shares))
             chosen = first_share(samples, split.training, share)
             classifier = learner.fit(chosen, settings)
             seen, unseen = (
@@ -68,13 +71,13 @@ def assess(learner: Learner, samples: Sequence[Sample], on_step: Callable[[int, 
                 (labels[chosen] == seen).sum(),
                 (labels[split.validation] == unseen).sum(),
             )
-        truth += labels[split.validation].tolist()
+        tested += [samples[i] for i in split.validation]
         held_out_answers += unseen
     points = [
-        CurvePoint(round(frames / len(folds.splits)), seen_right / frames, unseen_right / len(truth))
+        CurvePoint(round(frames / len(splits)), seen_right / frames, unseen_right / len(tested))
         for frames, seen_right, unseen_right in totals.tolist()
         if frames
     ]
     return Assessment(
-        folds, truth, held_out_answers, list({point.frames: point for point in points}.values())
+        held_out, tested, held_out_answers, list({point.frames: point for point in points}.values())
     )

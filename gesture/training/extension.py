@@ -19,10 +19,11 @@ from gesture.training.assess import answers
 from gesture.training.augment import Examples, augment
 from gesture.training.folds import make_folds
 from gesture.training.novelty import fit_novelty_detectors
-from gesture.training.pairs import Machine, Pair, put_together, take_apart, vector_labels
 from gesture.training.samples import Sample
 from gesture.training.search import FOLDS, Search, Settings
-from svm import SVC
+from svm import SVC, PairMachine
+
+Pair = tuple[str, str]  # in sorted order
 
 DIRECTION_EXPONENT = 0.5  # gamma × the direction's weight²
 NEAR = 0.5  # as a share of the mean squared distance between two of the base's vectors
@@ -53,8 +54,8 @@ class ExtendingLearner:
         self._examples = augment(samples, kind)
         if base.projection:
             self._examples = replace(self._examples, shapes=base.projection(self._examples.shapes))
-        self._machines = take_apart(base.svm)
-        self._owners = vector_labels(base.svm)
+        self._machines = base.svm.to_machines()
+        self._owners = base.svm.support_labels_
         self._known = set(base.svm.classes_.tolist())
         width = self._examples.shapes.shape[1]
         self._shapes, self._directions = np.hsplit(base.svm.support_vectors_, [width])
@@ -89,7 +90,7 @@ class ExtendingLearner:
                 machines[pair] = _lifted(self._train(table, members, pair), lift)
             else:
                 machines[pair] = self._train(table, members + table.second_half, pair)
-        svm = put_together(machines, table.rows, table.owners, base.svm)
+        svm = base.svm.with_machines(machines, table.rows, table.owners)
         return Classifier(
             svm, base.patch_version, {}, base.projection, weight, self._novelty_detectors(examples, chosen)
         )
@@ -137,7 +138,7 @@ class ExtendingLearner:
                 stand_ins = np.setdiff1d(stand_ins, rivals[near])
         return stand_ins
 
-    def _train(self, table: Table, members: np.ndarray, pair: Pair) -> Machine:
+    def _train(self, table: Table, members: np.ndarray, pair: Pair) -> PairMachine:
         svm = SVC(C=self._base.svm.C, gamma=self._base.svm.gamma_, tol=TOLERANCE)
         svm.fit(table.rows[members], table.owners[members] == pair[0])
         if old := self._machines.get(pair):
@@ -145,7 +146,7 @@ class ExtendingLearner:
         else:
             first_is_new, second_is_new = (label not in self._known for label in pair)
             slope, offset = self._usual_slope, self._usual_slope * HEAD_START * (first_is_new - second_is_new)
-        return Machine(members[svm.support_], svm.dual_coef_[0], svm.intercept_[0], slope, offset)
+        return PairMachine(members[svm.support_], svm.dual_coef_[0], svm.intercept_[0], slope, offset)
 
     def _novelty_detectors(self, examples: Examples, chosen: np.ndarray) -> dict[str, NoveltyDetector]:
         """A label that the base knows without outlines gets none: a few samples don't show all its forms."""
@@ -162,5 +163,5 @@ class ExtendingLearner:
         return novelty
 
 
-def _lifted(machine: Machine, factor: float) -> Machine:
+def _lifted(machine: PairMachine, factor: float) -> PairMachine:
     return replace(machine, coefficients=machine.coefficients * factor)

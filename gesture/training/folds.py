@@ -57,9 +57,9 @@ def make_folds(samples: Sequence[Sample], chosen: np.ndarray, most: int) -> Fold
     return folds
 
 
-def _deal_people(people_of_labels: list[list[int]], count: int) -> dict[int, int]:
+def _deal_people(people_of_labels: list[list[str]], count: int) -> dict[str, int]:
     """Each person joins the fold with the fewest of those who showed the same labels."""
-    fold_of: dict[int, int] = {}
+    fold_of: dict[str, int] = {}
     for person in sorted({person for people in people_of_labels for person in people}):
         peers = [
             peer for people in people_of_labels if person in people for peer in people if peer in fold_of

@@ -81,15 +81,17 @@ class TrainingJob:
 
 def _work(samples: str, output: str, extend: str, base: str) -> None:
     from gesture.model.model import Model
+    from gesture.sources.gather import gather_labelled
     from gesture.training.teach import teach
 
     def say(**news: object) -> None:
         print(json.dumps(news), flush=True)
 
     try:
+        model = Model.load(base or None) if extend else None
         teach(
-            [Path(samples)],
-            base=Model.load(base or None) if extend else None,
+            gather_labelled([samples], "label", model.labels if model else ()).entries,
+            base=model,
             on_progress=lambda progress: say(progress=asdict(progress)),
             on_skipped=lambda skipped: say(skipped=asdict(skipped)),
         ).save(output)

@@ -1,13 +1,19 @@
 """What training tells its user: progress while it runs, and figures when it ends."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass, field
-from typing import Any, Self
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, Self, TypedDict
 
+from gesture.batch.records import printable
+from gesture.hands import NEWEST_VERSIONS
 from gesture.model.classifier import Classifier
+from gesture.model.seen import REPORT_KEY
 from gesture.sources.frame import Kind
 
-REPORT_KEY = "training"  # in a classifier's validation figures
+_DOUBTFUL = (
+    "An earlier release worked out this figure, and took frames that the base model had learnt from as "
+    "held out. Unless the base was the shipped model, it may be too high."
+)
 
 
 @dataclass(frozen=True)
@@ -27,6 +33,14 @@ class Skipped:
     path: str
     reason: str
     failed: bool = False  # it could not be read, as opposed to showing no hand
+
+
+class PersonScore(TypedDict):
+    """On the frames of one person, by a classifier that was trained without them."""
+
+    person: str
+    correct: int
+    total: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,6 +65,7 @@ class ClassifierReport:
     curve_frames: list[int] = field(default_factory=list)  # the learning curve: frames trained on,
     curve_training: list[float] = field(default_factory=list)  # the accuracy on those
     curve_held_out: list[float] = field(default_factory=list)  # and on held-out frames
+    people: list[PersonScore] = field(default_factory=list)  # worst first
 
     def as_validation(self) -> dict[str, Any]:
         return {REPORT_KEY: asdict(self)}
@@ -59,9 +74,15 @@ class ClassifierReport:
     def of(cls, classifier: Classifier) -> Self | None:
         """None if the classifier has no report, as the shipped ones."""
         try:
-            return cls(**classifier.validation[REPORT_KEY])
+            stored = classifier.validation[REPORT_KEY]
+            report = cls(**stored)
         except (KeyError, TypeError):
             return None
+        # Only a classifier that adapted its base's labels has a figure, but no search and no curve.
+        adapted = report.accuracy is not None and not report.grid_accuracy and not report.curve_frames
+        if adapted and "people" not in stored:
+            return replace(report, summary=f"{report.summary} {_DOUBTFUL}")
+        return report
 
 
 def classifier_reports(classifiers: Mapping[Kind, Classifier]) -> dict[Kind, ClassifierReport]:
@@ -72,6 +93,17 @@ def classifier_reports(classifiers: Mapping[Kind, Classifier]) -> dict[Kind, Cla
     }
 
 
+def version_note(kind: Kind, classifier: Classifier) -> str | None:
+    """None for a classifier on the newest patch version."""
+    if classifier.patch_version >= NEWEST_VERSIONS[kind]:
+        return None
+    return (
+        f"This model stays on {kind} patch version {classifier.patch_version}, as does any that extends it. "
+        f"To use the newer hand finder, version {NEWEST_VERSIONS[kind]}, train from its frames again, "
+        "afresh or on the shipped model."
+    )
+
+
 def report_text(classifiers: Mapping[Kind, Classifier]) -> str:
     """A paragraph for each classifier."""
     paragraphs = []
@@ -80,6 +112,16 @@ def report_text(classifiers: Mapping[Kind, Classifier]) -> str:
         if report := ClassifierReport.of(classifier):
             frames = sum(report.counts.values())
             lines += [f"Taught from {frames:,} frames, with C = {report.C:g} and gamma = {report.gamma:.3g}."]
-            lines += [report.summary, *report.advice]
-        paragraphs.append("\n  ".join(lines))
+            lines += [report.summary, *_people_lines(report.people), *report.advice]
+        if note := version_note(kind, classifier):
+            lines.append(note)
+        paragraphs.append("\n  ".join(map(printable, lines)))
     return "\n".join(paragraphs)
+
+
+def _people_lines(people: list[PersonScore]) -> list[str]:
+    lines = [
+        f"  {one['correct'] / one['total']:6.1%}  {one['person']} ({one['correct']} of {one['total']})"
+        for one in people
+    ]
+    return ["Each person held out, worst first:", *lines] if lines else []

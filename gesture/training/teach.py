@@ -1,27 +1,29 @@
-"""From labelled folders to a model."""
+"""From labelled files to a model."""
 
-from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from gesture.errors import InputError
 from gesture.hands import NEWEST_VERSIONS
-from gesture.model.classifier import Classifier
+from gesture.model.classifier import HANGING_KEY, Classifier, taught_hanging
 from gesture.model.model import Model
+from gesture.model.seen import SeenFrames
 from gesture.sources.arrays import AS_FOUND
+from gesture.sources.entry import Entry
 from gesture.sources.frame import Kind, ReadOptions
 from gesture.training.advice import write_report
 from gesture.training.assess import assess
 from gesture.training.extension import ExtendingLearner
 from gesture.training.fresh import FreshLearner
+from gesture.training.held_out import hold_out
 from gesture.training.report import OnProgress, Progress, Skipped
 from gesture.training.samples import Sample, collect
 
 
 def teach(
-    dirs: Iterable[Path],
+    entries: Sequence[Entry],
     base: Model | None = None,
     options: ReadOptions = AS_FOUND,
     on_progress: OnProgress = lambda _: None,
@@ -30,7 +32,7 @@ def teach(
     """Each classifier of `base` that gets new samples is extended, on the patch version that it has."""
     classifiers = dict(base.classifiers) if base else {}
     versions = {kind: classifier.patch_version for kind, classifier in classifiers.items()}
-    found = collect(dirs, NEWEST_VERSIONS | versions, options, on_progress, on_skipped)
+    found = collect(entries, NEWEST_VERSIONS | versions, options, on_progress, on_skipped)
     usable = [
         kind for kind, samples in found.items() if kind in classifiers or len({s.label for s in samples}) > 1
     ]
@@ -53,19 +55,28 @@ def teach_classifier(
     base: Classifier | None = None,
     on_progress: OnProgress = lambda _: None,
 ) -> Classifier:
-    """A classifier that carries its report."""
+    """A classifier that carries its report, and a record of the frames that it has seen."""
+    seen = SeenFrames.of(base)
     stage = f"Training on {kind} frames"
     on_progress(Progress(stage, 0, 1))
     # BLAS sums in an order that depends on its threads, and the same input must give the same model.
     with threadpool_limits(1):
         learner = ExtendingLearner(samples, kind, base) if base else FreshLearner(samples, kind)
         assessment = assess(
-            learner, samples, lambda done, total: on_progress(Progress(stage, done, total + 2))
+            learner,
+            samples,
+            hold_out(samples, seen),
+            lambda done, total: on_progress(Progress(stage, done, total + 2)),
         )
         everything = np.arange(len(samples))
         settings = learner.choose(everything)
         classifier = learner.fit(everything, settings)
     notes = learner.notes() if isinstance(learner, ExtendingLearner) else []
-    classifier.validation = write_report(samples, assessment, settings, notes).as_validation()
+    hanging = taught_hanging([sample.label for sample in samples], [sample.hand for sample in samples])
+    classifier.validation = {
+        **write_report(samples, assessment, settings, notes).as_validation(),
+        **seen.including(sample.digest for sample in samples).as_validation(),
+        HANGING_KEY: sorted(hanging | (base.hanging if base else set())),
+    }
     on_progress(Progress(stage, 1, 1))
     return classifier

@@ -20,6 +20,7 @@ class Launch:
 
     workspace: Path | None = None
     model: Path | None = None
+    camera: str | None = None  # a URL, which may hold a password
 
 
 launch = Launch()

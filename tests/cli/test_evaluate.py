@@ -4,6 +4,7 @@ import shutil
 import numpy as np
 import pytest
 from evaluation.sets import sure_samples, write_flawed_set
+from rendered_photos import PHOTOS
 
 from gesture.cli import main
 
@@ -46,9 +47,9 @@ def test_several_folders_are_pooled_and_the_report_tells_them_apart(run, tmp_pat
     assert str(tmp_path) not in html
 
 
-def test_depth_and_colour_side_by_side_are_reported_apart(run, tmp_path, data, hand_networks):
+def test_depth_and_colour_side_by_side_are_reported_apart(run, tmp_path, hand_networks):
     (tmp_path / "5").mkdir()
-    for file in [*sure_samples("5"), *sorted((data / "colour" / "ankara" / "5").iterdir())[:2]]:
+    for file in [*sure_samples("5"), *sorted((PHOTOS / "5").iterdir())[:2]]:
         shutil.copy(file, tmp_path / "5")
     record = json.loads(run(tmp_path, "--format", "json")[1])
     assert {kind: scores["total"] for kind, scores in record["kinds"].items()} == {"depth": 3, "colour": 2}

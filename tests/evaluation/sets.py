@@ -36,7 +36,7 @@ def answer(truth, probabilities, kind="depth", name="a.png"):
 
 def evaluated(answers, **gestures_by_kind):
     classifiers = {
-        kind: SimpleNamespace(gestures=list(labels), patch_version=1)
+        kind: SimpleNamespace(gestures=list(labels), patch_version=1, validation={})
         for kind, labels in gestures_by_kind.items()
     }
     return summarise(Recognizer(classifiers), answers, "set", ReadOptions())

@@ -5,10 +5,12 @@ from drawn_hands import drawn
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gesture.model.seen import SeenFrames
 from gesture.training import search
 from gesture.training.assess import assess
 from gesture.training.folds import make_folds
 from gesture.training.fresh import FreshLearner
+from gesture.training.held_out import hold_out
 from gesture.training.report import ClassifierReport
 from gesture.training.samples import Sample
 from gesture.training.teach import teach_classifier
@@ -19,7 +21,9 @@ def report_on(samples):
 
 
 @settings(derandomize=True, deadline=None, database=None)
-@given(st.lists(st.tuples(st.sampled_from("abc"), st.integers(0, 4), st.sampled_from("xyz")), min_size=1))
+@given(
+    st.lists(st.tuples(st.sampled_from("abc"), st.sampled_from("ABCDE"), st.sampled_from("xyz")), min_size=1)
+)
 def test_folds_keep_people_and_takes_whole_and_train_on_every_label(rows):
     samples = [Sample(None, *row) for row in rows]
     folds = make_folds(samples, np.arange(len(rows)), 3)
@@ -51,7 +55,7 @@ def test_a_held_out_frame_has_no_say_in_the_settings_or_the_model():
                 classifiers.append(super().fit(chosen, settings))
                 return classifiers[-1]
 
-        assess(Watched(samples, "colour"), samples, lambda *_: None)
+        assess(Watched(samples, "colour"), samples, hold_out(samples, SeenFrames()), lambda *_: None)
         return [classifier.probabilities([strangers[0].hand])[0] for classifier in classifiers]
 
     clean, changed = first_fold_classifiers(samples), first_fold_classifiers(corrupted)
@@ -78,7 +82,7 @@ def test_one_take_is_called_optimistic():
 
 def test_the_report_on_two_people():
     report = report_on(
-        [s for who in (0, 1) for form in ("fist", "five") for s in drawn(form, seed=who, person=who)]
+        [s for who in (0, 1) for form in ("fist", "five") for s in drawn(form, seed=who, person="AB"[who])]
     )
     assert "people" in report.summary
     assert not report.optimistic

@@ -6,7 +6,6 @@ from drawn_hands import accuracy, drawn
 
 import gesture
 from gesture.training.extension import ExtendingLearner
-from gesture.training.pairs import put_together, take_apart, vector_labels
 from gesture.training.report import ClassifierReport
 from gesture.training.teach import teach_classifier
 
@@ -85,13 +84,6 @@ def test_one_frame_of_each_gesture_is_enough_to_train_but_not_to_measure():
     assert accuracy(classifier, samples) == 1
     assert ClassifierReport.of(classifier).accuracy is None
     assert "not known" in ClassifierReport.of(classifier).summary
-
-
-def test_an_svm_taken_apart_and_put_together_is_the_same(shipped, two_and_five):
-    for svm in (shipped.svm, two_and_five.svm):
-        again = put_together(take_apart(svm), svm.support_vectors_, vector_labels(svm), svm)
-        for name, array in svm.to_arrays().items():
-            np.testing.assert_array_equal(again.to_arrays()[name], array)
 
 
 def test_a_new_gesture_wins_over_other_and_the_digits_stay(shipped):
