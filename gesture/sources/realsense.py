@@ -10,14 +10,18 @@ from typing import Any
 
 import numpy as np
 
-from gesture.errors import InputError
+from gesture.errors import InputError, UnusableCamera
 from gesture.sources.arrays import to_frame
-from gesture.sources.binary import to_bgr
 from gesture.sources.frame import Frame, Kind, ReadOptions
+from gesture.sources.readers.headerless import to_bgr
 
 _COLOUR_FORMATS = ("bgr8", "rgb8", "bgra8", "rgba8", "yuyv")
 _SILENCE_MS = 5000  # after this long with no frame, a camera is gone
 _POLL_MS = 100
+_NOT_FOUND = (
+    "No RealSense camera was found. Plug it into a USB 3 port. An L515, SR300 or SR305 is not seen by "
+    "pyrealsense2 2.55 and later: for those, use Python 3.11 and pip install pyrealsense2==2.54.2.5684"
+)
 
 
 def camera_frames(options: ReadOptions) -> Generator[Frame, None, None]:
@@ -26,7 +30,7 @@ def camera_frames(options: ReadOptions) -> Generator[Frame, None, None]:
     try:
         devices = _cameras()
         if len(devices) == 0:
-            raise InputError("No RealSense camera was found. Plug it into a USB 3 port, and try again.")
+            raise InputError(_NOT_FOUND)
         sensor, profile, kind = _choose_stream(devices[0], options.kind)
         queue = rs.frame_queue(1)
         sensor.open(profile)
@@ -38,7 +42,7 @@ def camera_frames(options: ReadOptions) -> Generator[Frame, None, None]:
         for index in count():
             found, frame = queue.try_wait_for_frame(_SILENCE_MS)
             if not found:
-                raise InputError("The RealSense camera stopped sending. Plug it in again, and start again.")
+                raise InputError("The RealSense camera stopped sending. Plug it in again.")
             yield replace(_to_frame(frame, kind, options), index=index, time=clock.seconds(frame))
     except RuntimeError as error:
         raise InputError(_why_not_started(error)) from error
@@ -105,7 +109,7 @@ def _library() -> Any:
             remedy = "It can't load without libusb: install the system package libusb-1.0-0."
         else:
             remedy = "Install it with: pip install pyrealsense2"
-        raise InputError(f"RealSense cameras and recordings need pyrealsense2. {remedy}") from error
+        raise UnusableCamera(f"RealSense cameras and recordings need pyrealsense2. {remedy}") from error
     return pyrealsense2
 
 
@@ -127,7 +131,7 @@ def _choose_stream(device: Any, asked: Kind | None) -> tuple[Any, Any, Kind]:
         ]
         if offered:
             return *max(offered, key=lambda pair: pair[1].is_default()), kind
-    raise InputError(f"the RealSense source has no {' or '.join(kinds)} stream")
+    raise UnusableCamera(f"the RealSense source has no {' or '.join(kinds)} stream")
 
 
 def _to_frame(frame: Any, kind: Kind, options: ReadOptions) -> Frame:

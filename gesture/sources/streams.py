@@ -1,4 +1,4 @@
-"""Opens what `gesture watch` names: a video, a recording, a camera's number or "realsense"."""
+"""Opens what `gesture watch` names: a video, a recording, a camera's number or URL, or "realsense"."""
 
 import threading
 from collections.abc import Callable, Generator, Iterator
@@ -6,10 +6,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from gesture.errors import InputError
-from gesture.sources import realsense, video
+from gesture.sources import realsense, webcam
 from gesture.sources.arrays import AS_FOUND
 from gesture.sources.files import is_recording, read_frames
 from gesture.sources.frame import Frame, ReadOptions
+from gesture.sources.urls import CAMERA_SCHEMES, shown
 
 _owned: set[str] = set()
 _owned_lock = threading.Lock()
@@ -22,7 +23,13 @@ def _realsense(name: str, options: ReadOptions) -> Iterator[Frame]:
 
 def _webcam(name: str, options: ReadOptions) -> Iterator[Frame]:
     with _owning(f"Camera {int(name)}"):
-        yield from video.camera_frames(int(name), options)
+        yield from webcam.camera_frames(int(name), options)
+
+
+def _network(name: str, options: ReadOptions) -> Iterator[Frame]:
+    from gesture.sources import network  # PyAV takes a while to load
+
+    return network.camera_frames(name, options)
 
 
 _NUMBERED = "://"  # stands for the scheme of a camera that is named by its number; no name has it
@@ -31,6 +38,7 @@ _NUMBERED = "://"  # stands for the scheme of a camera that is named by its numb
 CAMERAS: dict[str, Callable[[str, ReadOptions], Iterator[Frame]]] = {
     _NUMBERED: _webcam,
     "realsense": _realsense,
+    **dict.fromkeys(CAMERA_SCHEMES, _network),
 }
 
 
@@ -38,18 +46,29 @@ def _scheme(name: str) -> str:
     return _NUMBERED if name.isdecimal() and len(name) <= 2 else name.partition("://")[0].lower()
 
 
+def is_camera(source: str) -> bool:
+    return _scheme(source) in CAMERAS
+
+
+def is_url(source: str) -> bool:
+    return CAMERAS.get(_scheme(source)) is _network
+
+
 def open_stream(source: str | Path, options: ReadOptions = AS_FOUND) -> Generator[Frame, None, None]:
     """Timed frames. The device opens at the first `next`, and closing the generator frees it."""
     name = str(source)
     if open_camera := CAMERAS.get(_scheme(name)):
         yield from open_camera(name, options)
-    elif is_recording(Path(name)):
+    elif "://" not in name and is_recording(Path(name)):
         try:
             yield from read_frames(name, options)
         except InputError as error:
             raise InputError(f"{Path(name).name}: {error}") from error
     else:
-        raise InputError(f'{name}: not a video, a .bag or .db3 recording, a camera\'s number or "realsense"')
+        raise InputError(
+            f'{shown(name)}: not a video, a .bag or .db3 recording, a camera\'s number, "realsense", '
+            "or a URL that starts with rtsp://, http:// or https://"
+        )
 
 
 @contextmanager

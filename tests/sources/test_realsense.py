@@ -94,7 +94,7 @@ def test_a_camera_that_another_program_holds_is_reported(camera):
 
 def test_no_camera_and_no_library_each_say_what_to_do(monkeypatch):
     monkeypatch.setattr(realsense, "_cameras", list)
-    with pytest.raises(InputError, match="No RealSense camera was found"):
+    with pytest.raises(InputError, match=r"No RealSense camera was found.*L515.*SR305.*==2\.54"):
         next(open_stream("realsense"))
     monkeypatch.setitem(sys.modules, "pyrealsense2", None)
     with pytest.raises(InputError, match="need pyrealsense2"):

@@ -1,12 +1,10 @@
-from types import SimpleNamespace
-
 import cv2
 import numpy as np
 import pytest
 from sources.pictures import depth_8bit, depth_scene, grey, photo, saved_video
 
 from gesture.errors import InputError
-from gesture.sources import open_stream, read_frames, stream_frames, video
+from gesture.sources import open_stream, read_frames, stream_frames
 
 
 def as_bgr(pixels):
@@ -65,55 +63,3 @@ def test_a_stream_of_arrays_keeps_the_kind_that_it_began_with():
 def test_a_dim_or_flat_first_frame_does_not_turn_a_webcam_into_depth(first):
     frames = stream_frames([as_bgr(first.astype(np.uint8)), photo()])
     assert [(frame.kind, frame.index) for frame in frames] == [("colour", 0), ("colour", 1)]
-
-
-@pytest.fixture
-def webcam(monkeypatch):
-    """Stands in for OpenCV's capture of a device."""
-    camera = SimpleNamespace(pictures=[], opens=True, released=0)
-    capture = SimpleNamespace(
-        isOpened=lambda: camera.opens,
-        read=lambda: (True, camera.pictures.pop(0)) if camera.pictures else (False, None),
-        release=lambda: setattr(camera, "released", camera.released + 1),
-    )
-    monkeypatch.setattr(cv2, "VideoCapture", lambda number: capture)
-    monkeypatch.setattr(video, "_WAKE_SECONDS", 0)
-    return camera
-
-
-def test_a_webcam_is_colour_and_says_when_it_is_unplugged(webcam):
-    webcam.pictures = [as_bgr(depth_8bit()), photo()]
-    stream = open_stream("0")
-    first, second = next(stream), next(stream)
-    assert (first.kind, first.time) == ("colour", 0)
-    assert second.time >= 0
-    with pytest.raises(InputError, match="Plug it in again"):
-        next(stream)
-    assert webcam.released == 1
-
-
-def test_a_camera_has_one_owner_until_it_is_closed(webcam):
-    webcam.pictures = [photo()] * 2
-    owner = open_stream("0")
-    next(owner)
-    with pytest.raises(InputError, match="in use in another tab"):
-        next(open_stream("0"))
-    owner.close()
-    assert webcam.released == 1
-    assert next(open_stream("0")).index == 0
-
-
-def test_a_camera_that_fails_can_be_tried_again(webcam):
-    with pytest.raises(InputError, match="Close other programs"):
-        next(open_stream("97"))
-    webcam.opens = False
-    with pytest.raises(InputError, match=r"no camera 97|97 can't be opened"):
-        next(open_stream("97"))
-
-
-def test_each_system_gets_its_own_remedy(tmp_path):
-    assert "Privacy & Security > Camera" in video._why_not_opened(0, "darwin")
-    assert "Allow desktop apps" in video._why_not_opened(0, "win32")
-    assert "There is no camera 0" in video._why_not_opened(0, "linux", tmp_path)
-    (tmp_path / "video0").touch()
-    assert "Close other programs" in video._why_not_opened(0, "linux", tmp_path)

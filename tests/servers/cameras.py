@@ -1,0 +1,143 @@
+"""Network cameras. Each films whatever `scene(number)` returns, a BGR picture, in real time."""
+
+import base64
+import socket
+import subprocess
+import threading
+import time
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+from servers.process import Server, free_port, program
+from servers.web import WebServer
+
+_SYSTEM_PYTHON = "/usr/bin/python3"
+_BITS = 16
+
+
+def numbered(number, size=(160, 120)):
+    """A picture whose number survives lossy coding."""
+    bits = np.array([[255 * (number >> bit & 1) for bit in range(_BITS)]], np.uint8)
+    return cv2.cvtColor(cv2.resize(bits, size, interpolation=cv2.INTER_NEAREST), cv2.COLOR_GRAY2BGR)
+
+
+def number_of(pixels):
+    bits = cv2.resize(pixels[..., 1], (_BITS, 1), interpolation=cv2.INTER_AREA)[0] > 127
+    return sum(int(bit) << place for place, bit in enumerate(bits))
+
+
+class Film(threading.Thread):
+    """Hands a picture to `send` at each tick, and counts them in `filmed`."""
+
+    def __init__(self, scene, fps, send):
+        super().__init__(daemon=True)
+        self.scene, self.fps, self.send, self.filmed = scene, fps, send, 0
+        self.ended = threading.Event()
+
+    def run(self):
+        due = time.monotonic()
+        while not self.ended.wait(due - time.monotonic()):
+            self.send(self.scene(self.filmed))
+            self.filmed += 1
+            due = max(due + 1 / self.fps, time.monotonic())
+
+    def end(self):
+        self.ended.set()
+        self.join()
+
+
+class RtspCamera(Server):
+    """GStreamer's RTSP server, fed by ffmpeg. `kill` and `start` act on the server alone."""
+
+    def __init__(self, scene=numbered, fps=15, login=()):
+        check = "import gi; gi.require_version('GstRtspServer', '1.0')"
+        if subprocess.run([program(_SYSTEM_PYTHON), "-c", check], capture_output=True).returncode:
+            pytest.skip("needs Debian's python3-gi, gir1.2-gst-rtsp-server-1.0 and gstreamer1.0-plugins-good")
+        port, udp_port = free_port(), free_port(socket.SOCK_DGRAM)
+        script = Path(__file__).with_name("gstreamer_rtsp.py")
+        super().__init__([_SYSTEM_PYTHON, script, port, udp_port, *login], port)
+        self.url = f"rtsp://127.0.0.1:{port}/stream"
+        height, width = scene(0).shape[:2]
+        self._encode = [
+            program("ffmpeg"),
+            *f"-probesize 32 -f rawvideo -pix_fmt bgr24 -s {width}x{height} -r {fps} -i -".split(),
+            *f"-c:v libx264 -preset ultrafast -tune zerolatency -threads 1 -crf 18 -g {fps}".split(),
+            *f"-pix_fmt yuv420p -f rtp rtp://127.0.0.1:{udp_port}?localaddr=127.0.0.1".split(),
+        ]
+        self.film = Film(scene, fps, self._send)
+
+    def _send(self, picture):
+        self._encoder.stdin.write(picture.tobytes())
+        self._encoder.stdin.flush()
+
+    def __enter__(self):
+        silent = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        self._encoder = subprocess.Popen(self._encode, stdin=subprocess.PIPE, **silent)
+        self.film.start()
+        return super().__enter__()
+
+    def __exit__(self, *_):
+        self.film.end()
+        self._encoder.kill()
+        self._encoder.communicate()
+        self.kill()
+
+
+class MjpegCamera(WebServer):
+    """As mjpg-streamer: the stream is at /stream, one picture at /snapshot, and a web page at /."""
+
+    def __init__(self, scene=numbered, fps=15, login=(), certificate=None):
+        super().__init__(_MjpegHandler, certificate)
+        self.url += "/stream"
+        self.login = login and "Basic " + base64.b64encode(":".join(login).encode()).decode()
+        self.film = Film(scene, fps, self._send)
+        self.viewers, self.stalled = [], False
+
+    def _send(self, picture):
+        jpeg = picture if isinstance(picture, bytes) else _jpeg(picture)
+        part = b"--cut\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n%b\r\n" % (len(jpeg), jpeg)
+        for viewer in [] if self.stalled else list(self.viewers):
+            with suppress(OSError):
+                viewer.sendall(part)
+
+    def __enter__(self):
+        self.film.start()
+        return super().__enter__()
+
+    def __exit__(self, *_):
+        self.kill()
+        self.film.end()
+
+
+def _jpeg(picture):
+    return cv2.imencode(".jpg", picture)[1].tobytes()
+
+
+class _MjpegHandler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        camera, path = self.server.owner, self.path.partition("?")[0]
+        if camera.login and self.headers["Authorization"] != camera.login:
+            self._reply(401, {"WWW-Authenticate": 'Basic realm="camera"'}, b"")
+        elif path == "/":
+            self._reply(200, {"Content-Type": "text/html"}, b"<html><img src=stream></html>")
+        elif path == "/snapshot":
+            self._reply(200, {"Content-Type": "image/jpeg"}, _jpeg(numbered(0)))
+        elif path == "/stream":
+            self._reply(200, {"Content-Type": "multipart/x-mixed-replace; boundary=cut"})
+            camera.viewers.append(self.connection)
+            with suppress(OSError):
+                self.connection.recv(1)  # until either side hangs up
+            camera.viewers.remove(self.connection)
+        else:
+            self._reply(404, {}, b"")
+
+    def _reply(self, status, headers, body=None):
+        self.send_response_only(status)
+        for name, value in (headers | ({} if body is None else {"Content-Length": len(body)})).items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body or b"")
