@@ -7,6 +7,9 @@ import typer
 from gesture.cli import app, classify, evaluate, render, train, watch
 from gesture.cli.options import reported_errors, show_version
 
+# Typer would quote an argument too many, which may be a URL with a password.
+_OWN_REFUSAL = {"allow_extra_args": True}
+
 cli = typer.Typer(
     add_completion=False,
     no_args_is_help=True,
@@ -16,10 +19,10 @@ cli = typer.Typer(
 )
 cli.callback(help="Read the digits 1 to 5 from a raised hand, in depth or colour frames.")(show_version)
 cli.command()(classify.classify)
-cli.command()(watch.watch)
+cli.command(context_settings=_OWN_REFUSAL)(watch.watch)
 cli.command()(train.train)
 cli.command()(evaluate.evaluate)
-cli.command()(app.app)
+cli.command(context_settings=_OWN_REFUSAL)(app.app)
 cli.command()(render.render)
 
 

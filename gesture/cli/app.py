@@ -9,9 +9,11 @@ import typer
 
 from gesture.cli.options import ModelOption
 from gesture.errors import InputError
+from gesture.sources.urls import camera_url
 
 
 def app(
+    context: typer.Context,
     model: ModelOption = None,
     port: Annotated[
         int | None,
@@ -23,8 +25,16 @@ def app(
             metavar="DIR", help="Where your samples and models are kept. Default: your data folder."
         ),
     ] = None,
+    camera: Annotated[
+        str | None, typer.Option(metavar="URL", help="An RTSP or MJPEG camera for the Live page.")
+    ] = None,
 ) -> None:
     """Open the app in your browser."""
+    if context.args:
+        raise InputError("app takes only options. A camera's URL goes after --camera, in quotes.")
+    if camera is not None:
+        camera = camera.strip()
+        camera_url(camera)
     if port:
         _check_free(port)
     if workspace and workspace.exists() and not workspace.is_dir():
@@ -35,7 +45,7 @@ def app(
 
     if model:
         Recognizer.load(model)  # a bad model is reported here, not in the browser
-    serve(model, workspace, port)
+    serve(model, workspace, port, camera)
 
 
 def _check_free(port: int) -> None:

@@ -1,57 +1,96 @@
-"""`gesture watch`: a line for every held gesture, as it happens."""
+"""`gesture watch`: a line for every held gesture as it happens, and the actions that rules tie to it."""
 
-import json
-import sys
-from collections.abc import Iterable, Iterator
-from contextlib import closing
+import os
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from gesture.batch.records import printable
-from gesture.cli.options import SOME_FAILED, KindOption, ModelOption, NearOption, read_options, say
-from gesture.errors import GestureError
-from gesture.sources.frame import Frame
+from gesture.cli.options import KindOption, ModelOption, NearOption
+from gesture.errors import InputError
+from gesture.streaming.options import DEFAULTS
 
 
 def watch(
+    context: typer.Context,
     source: Annotated[
         str,
         typer.Argument(
-            metavar="SOURCE", help='A video, a RealSense recording, a camera number or "realsense".'
+            metavar="SOURCE",
+            help='A video, a RealSense recording, a camera number, an RTSP or MJPEG URL, or "realsense".',
         ),
     ],
     model: ModelOption = None,
     kind: KindOption = None,
     near: NearOption = None,
+    hands: Annotated[
+        int | None,
+        typer.Option(metavar="1|2", help="With 2, two digits that are held together enter their sum."),
+    ] = None,
+    hold: Annotated[
+        float | None,
+        typer.Option(metavar="SECONDS", help=f"How long to hold a gesture. Default: {DEFAULTS.hold:g}."),
+    ] = None,
+    min_confidence: Annotated[
+        float | None,
+        typer.Option(metavar="P", help=f"Enter nothing below this. Default: {DEFAULTS.min_confidence:g}."),
+    ] = None,
+    only: Annotated[str | None, typer.Option(metavar="A,B", help="Enter only these gestures.")] = None,
+    zone: Annotated[
+        str | None,
+        typer.Option(metavar="X,Y,W,H", help="Where the palm must be, in fractions of the frame."),
+    ] = None,
+    raised: Annotated[
+        bool | None, typer.Option(help="Take only hands that point up or sideways. Default: with --rules.")
+    ] = None,
+    releases: Annotated[bool | None, typer.Option(help="Print a line when a gesture ends, too.")] = None,
+    reconnect: Annotated[
+        bool | None,
+        typer.Option(help="Wait for a camera that is away. Default: with --rules, or once a URL has opened."),
+    ] = None,
+    rules: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Act on gestures as this TOML file says.")
+    ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Say what the rules would do, and do none of it.")
+    ] = False,
 ) -> None:
-    """Print one JSON line for each gesture that is held in front of a camera or in a video."""
-    from gesture.recognizer import Recognizer
-    from gesture.sources import open_stream
-    from gesture.streaming.stream import watch as held_gestures
+    """Print one JSON line for each gesture that is held in front of a camera or in a video, and act on it."""
+    flags = {
+        **{"model": model, "kind": kind, "near": near, "releases": releases, "reconnect": reconnect},
+        **{"hands": hands, "hold": hold, "min_confidence": min_confidence},
+        **{"only": only, "zone": zone, "raised": raised},
+    }
+    if context.args:
+        raise InputError("watch takes one SOURCE. Put a name or URL with spaces or & in quotes.")
+    if dry_run and rules is None:
+        raise InputError("--dry-run needs --rules")
+    # Without this, some webcams take many seconds to open on Windows. It must be set before OpenCV loads.
+    os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
+    with _exit_on_sigterm():
+        from gesture.cli.watcher import Watcher
 
-    recognizer = Recognizer.load(model)
-    judged = 0
+        Watcher(
+            source, {name: value for name, value in flags.items() if value is not None}, rules, dry_run
+        ).run()
 
-    def counted(frames: Iterable[Frame]) -> Iterator[Frame]:
-        nonlocal judged
-        for frame in frames:
-            yield frame
-            judged += 1
-            if judged == 1 and sys.stderr.isatty():
-                say(printable(f"Watching {source} ({frame.kind}). Hold a gesture; Ctrl+C stops."))
 
+@contextmanager
+def _exit_on_sigterm() -> Iterator[None]:
+    """Ends as Ctrl+C does, but with the exit code 0, which a service manager takes for a clean stop."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+
+    def leave(*_: object) -> None:
+        raise SystemExit(0)
+
+    before = signal.signal(signal.SIGTERM, leave)
     try:
-        with closing(open_stream(source, read_options(kind, near, None))) as frames:
-            for held in held_gestures(recognizer, counted(frames)):
-                record = {
-                    "time": round(held.time, 3),
-                    "label": held.label,
-                    "confidence": round(held.confidence, 4),
-                }
-                print(json.dumps(record), flush=True)
-    except GestureError as error:
-        if not judged:
-            raise
-        say(printable(f"gesture: {error}"))
-        raise typer.Exit(SOME_FAILED) from None
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)

@@ -10,9 +10,9 @@ from gesture.errors import InputError
 from gesture.ui.session import launch
 
 
-def serve(model: Path | None, workspace: Path | None, port: int | None) -> None:
+def serve(model: Path | None, workspace: Path | None, port: int | None, camera: str | None = None) -> None:
     """Returns when the user stops it."""
-    launch.model, launch.workspace = model and model.resolve(), workspace
+    launch.model, launch.workspace, launch.camera = model and model.resolve(), workspace, camera
     arguments = ["run", str(bundled("app.py")), *([] if port is None else [f"--server.port={port}"])]
     try:
         streamlit(arguments, standalone_mode=False)

@@ -1,0 +1,204 @@
+"""Reads a rules file, and names all that is wrong with it at once."""
+
+import os
+import re
+import socket
+import tomllib
+from collections.abc import Callable, Sequence
+from dataclasses import fields, replace
+from functools import partial
+from pathlib import Path
+from typing import Any, get_args
+
+from gesture.actions import mqtt, post
+from gesture.actions.action import Action
+from gesture.actions.home_assistant import DISCOVERY_PREFIX
+from gesture.actions.key import Key, parse_chord
+from gesture.actions.rules import Rule, Rules
+from gesture.actions.run import Run
+from gesture.actions.table import Table, flag, one_of, seconds, text, word
+from gesture.errors import InputError
+from gesture.sources.frame import Kind, Near
+from gesture.sources.urls import parse_url
+from gesture.streaming.events import event_labels
+from gesture.streaming.options import WatchOptions
+
+MAX_BYTES = 1_000_000
+_ACTIONS = ("post", "run", "key", "mqtt")
+_TIMING = {"cooldown": seconds(0), "repeat": seconds(0.05), "within": seconds(0.1)}
+_RULE_KEYS = ("gesture", "sequence", *_ACTIONS, "payload", *_TIMING, "timeout")
+_NOT_IN_NAME = re.compile(r"[^A-Za-z0-9_-]")  # Home Assistant ignores a discovery topic with any other
+
+
+class RulesFile:
+    """It is read in two steps, since `[watch]` decides which gestures there are."""
+
+    def __init__(self, path: Path) -> None:
+        """Raises InputError only if it is no TOML file."""
+        self._path = path
+        self._problems: list[str] = []
+        self._top = Table("", _read(path), ("arm", "armed_for", "watch", "mqtt", "rule"), self._problems)
+        self.watch = self._watch()  # the good values of [watch], by the names of the flags
+
+    def rules(self, gestures: Sequence[str], hands: int) -> Rules:
+        """Raises InputError with a line for each problem in the whole file."""
+        top, label = self._top, partial(_label, gestures, hands)
+        arm = _given(arm=top.get("arm", label), armed_for=top.get("armed_for", seconds(0.1)))
+        if "armed_for" in top and "arm" not in top:
+            top.problem("armed_for needs arm")
+        broker = self._broker()
+        tables = enumerate(top.get("rule", _tables) or [], 1)
+        rules = [self._rule(f"rule {number}", values, label, broker) for number, values in tables]
+        if not rules and "mqtt" not in top and not self._problems:
+            top.problem("there is no [[rule]] and no [mqtt], so nothing to do")
+        if self._problems:
+            raise InputError("\n".join(f"{self._path}: {problem}" for problem in self._problems))
+        return Rules(tuple(filter(None, rules)), broker=broker, **arm)
+
+    def _watch(self) -> dict[str, Any]:
+        readers: dict[str, Callable[[Any], Any]] = {
+            **{field.name: partial(_watch_option, field.name) for field in fields(WatchOptions)},
+            "releases": flag,
+            "reconnect": flag,
+            "model": lambda value: self._path.parent / Path(text(value)).expanduser(),
+            "kind": one_of(get_args(Kind)),
+            "near": one_of(get_args(Near)),
+        }
+        table = Table("[watch]", self._top.get("watch", _table) or {}, readers, self._problems)
+        return _given(**{key: table.get(key, reader) for key, reader in readers.items()})
+
+    def _broker(self) -> mqtt.Broker | None:
+        if (values := self._top.get("mqtt", _table)) is None:
+            return None
+        table = Table("[mqtt]", values, ("url", "password", "name", "discovery"), self._problems)
+        url = table.get("url", lambda value: parse_url(text(value), mqtt.PORTS, mqtt.PASSWORD_VARIABLE))
+        password = table.get("password", word)
+        name = table.get("name", _name) or _NOT_IN_NAME.sub("_", socket.gethostname().partition(".")[0])
+        prefix = table.get("discovery", _discovery_prefix) if "discovery" in table else DISCOVERY_PREFIX
+        if "url" not in table:
+            table.problem('it needs a url, such as "mqtt://user@127.0.0.1:1883"')
+        if url is None:
+            return None
+        if url.target.strip("/"):
+            table.problem("url: a broker's URL ends after its port; a topic belongs in a rule")
+        if password is not None and url.user is None:
+            table.problem(f"a password needs a user, as in {url.scheme}://USER@{url.address}")
+        return mqtt.Broker(replace(url, **_given(password=password)), name, prefix)
+
+    def _rule(
+        self, name: str, values: dict[str, Any], label: Callable[[Any], str], broker: mqtt.Broker | None
+    ) -> Rule | None:
+        table = Table(name, values, _RULE_KEYS, self._problems)
+        gesture = table.get("gesture", label)
+        sequence = table.get("sequence", lambda value: tuple(map(label, _list(value, '["1", "3"]'))))
+        triggers = ("gesture" in table) + ("sequence" in table)
+        if triggers == 2 or (triggers == 0 and not table.unknown):
+            table.problem("it needs either a gesture or a sequence")
+        for key, needed in (("within", "sequence"), ("payload", "mqtt")):
+            if key in table and needed not in table:
+                table.problem(f"{key} goes only with {needed}")
+        action = self._action(table, broker)
+        timing = _given(**{key: table.get(key, reader) for key, reader in _TIMING.items()})
+        sequence = (gesture,) if gesture else sequence
+        return Rule(name, sequence, action, **timing) if sequence and action else None
+
+    def _action(self, table: Table, broker: mqtt.Broker | None) -> Action | None:
+        kinds = [kind for kind in _ACTIONS if kind in table]
+        if len(kinds) > 1:
+            table.problem(f"it has {' and '.join(kinds)}; give each action its own rule, on the same gesture")
+        if not kinds and not table.unknown:
+            table.problem(f"it needs an action: {', '.join(_ACTIONS)}")
+        if "mqtt" in table and "mqtt" not in self._top:
+            table.problem("mqtt needs an [mqtt] section with the broker's url")
+        url = table.get("post", lambda value: parse_url(text(value), post.SCHEMES, post.PASSWORD_VARIABLE))
+        command = table.get("run", _command)
+        chord = table.get("key", lambda value: parse_chord(word(value)))
+        topic, payload = table.get("mqtt", _topic), table.get("payload", word)
+        limit = _given(timeout=table.get("timeout", seconds(0.1, 3600)))
+        if url:
+            return post.Post(url, **limit)
+        if command:
+            return Run(command, **limit)
+        if chord:
+            return Key(chord, **limit)
+        return mqtt.Publish(broker, topic, payload, **limit) if broker and topic else None
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+        if len(content) > MAX_BYTES:
+            raise InputError(f"{path}: past the limit of {MAX_BYTES // 10**6} MB for a rules file")
+        return tomllib.loads(content.decode("utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: a rules file must be saved as UTF-8") from None
+    except tomllib.TOMLDecodeError as error:
+        # Its message may quote a character, but never a line.
+        hint = "; write a Windows path in 'single quotes'" if re.search(r"hex|'\\'", str(error)) else ""
+        raise InputError(f"{path}: not valid TOML: {error}{hint}") from None
+
+
+def _given(**values: Any) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if value is not None}
+
+
+def _table(value: object) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise InputError("must be a section, with its name in single brackets")
+    return value
+
+
+def _tables(value: object) -> list[dict[str, Any]]:
+    if not isinstance(value, list) or not all(isinstance(one, dict) for one in value):
+        raise InputError("each must start with [[rule]], in double brackets")
+    return value
+
+
+def _list(value: object, example: str) -> list[Any]:
+    if not isinstance(value, list) or not value:
+        raise InputError(f"must be a list, such as {example}")
+    return value
+
+
+def _watch_option(name: str, value: Any) -> Any:
+    WatchOptions(**{name: value})
+    return value
+
+
+def _label(gestures: Sequence[str], hands: int, value: object) -> str:
+    label = word(value)
+    if label in event_labels(gestures, hands):
+        return label
+    if label in event_labels(gestures, 2):
+        raise InputError(f"{label!r} takes two hands: set hands = 2 under [watch]")
+    raise InputError(f"the model has no gesture {label!r}; it knows {', '.join(gestures)}")
+
+
+def _command(value: object) -> tuple[str, ...]:
+    program, *arguments = map(word, _list(value, '["playerctl", "next"], since no shell reads it'))
+    if not program.strip():
+        raise InputError("the program's name is empty")
+    return (os.path.expanduser(program), *arguments)  # noqa: PTH111 (Path would drop a leading "./")
+
+
+def _topic(value: object) -> str:
+    topic = text(value)
+    if not topic or not topic.isprintable() or len(topic.encode()) > 1000 or re.search(r"[+#]|://", topic):
+        raise InputError('must be a topic without + or #, such as "study/blind"')
+    return topic
+
+
+def _name(value: object) -> str:
+    name = word(value)
+    if not 0 < len(name) <= 64 or _NOT_IN_NAME.search(name):
+        raise InputError("may have up to 64 of the letters a to z, digits, _ and -")
+    return name
+
+
+def _discovery_prefix(value: object) -> str | None:
+    if isinstance(value, bool):
+        return DISCOVERY_PREFIX if value else None
+    return _topic(value)
