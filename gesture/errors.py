@@ -15,3 +15,8 @@ class UnusableCamera(InputError):
 
 class ModelError(GestureError):
     """A model, or the networks that find a hand in colour frames, can't be used."""
+
+
+def reason(error: OSError) -> str:
+    """The system's own words, to follow a file's name. Not every OSError has a `strerror`."""
+    return (error.strerror or str(error)).lower()

@@ -6,27 +6,35 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import groupby, islice
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 
 from gesture.batch.records import NOT_WRITTEN
-from gesture.errors import GestureError
+from gesture.errors import GestureError, reason
 from gesture.hands.hand import Hands
 from gesture.model.model import Model
-from gesture.model.prediction import DEFAULT_MIN_CONFIDENCE, Prediction
+from gesture.model.prediction import DEFAULT_MIN_CONFIDENCE, Prediction, numbered
 from gesture.sources import read_frame, read_frames
 from gesture.sources.arrays import AS_FOUND
 from gesture.sources.entry import Entry
 from gesture.sources.files import is_recording
 from gesture.sources.folders import ANNOTATED
+from gesture.sources.formats import Recording, format_of
 from gesture.sources.frame import Frame, Kind, ReadOptions
+from gesture.storage.atomic import write_whole
 
 _STILLS_PER_TASK = 8
 _FRAMES_PER_JOB = 200  # fewer don't repay starting a process
 _MOST_JOBS = 8  # unless asked for: each holds its own copy of the model
 
-Row = tuple[Prediction, Kind | None]  # no kind: the file could not be read
-_Item = Path | Frame | Prediction  # a still, a recording's frame, or the error that ended a recording
+_Row = tuple[int, Prediction, Kind | None]
+
+
+class _Item(NamedTuple):
+    place: int  # of its entry, which stays in this process
+    shown: str
+    content: Path | Frame | Prediction  # a still, a recording's frame, or an error that is already known
 
 
 def classify_files(
@@ -35,49 +43,45 @@ def classify_files(
     options: ReadOptions = AS_FOUND,
     min_confidence: float = DEFAULT_MIN_CONFIDENCE,
     jobs: int | None = None,
-    annotate: Path | None = None,
 ) -> Generator[Prediction, None, None]:
-    """At least one prediction for each file. What fails becomes an `error` row, and the run goes on."""
-    with closing(examine_files(model, files, options, min_confidence, jobs, annotate)) as rows:
-        yield from (prediction for prediction, _ in rows)
+    """`examine_entries` for plain paths."""
+    entries = [Entry(file, file.name, str(file)) for file in files]
+    with closing(examine_entries(model, entries, options, min_confidence, jobs)) as rows:
+        yield from (prediction for _, prediction, _ in rows)
 
 
-def examine_files(
+def examine_entries(
     model: Model,
-    files: Iterable[Path],
+    entries: Sequence[Entry],
     options: ReadOptions = AS_FOUND,
     min_confidence: float = DEFAULT_MIN_CONFIDENCE,
     jobs: int | None = None,
     annotate: Path | None = None,
-) -> Generator[Row, None, None]:
-    """`classify_files`, with each frame's kind. With `jobs` None, the amount of work decides."""
-    files = list(files)
-    examiner = _Examiner(model, options, min_confidence, annotate, _common_folder(files if annotate else []))
-    jobs = jobs or _default_jobs(files)
-    with closing(_tasks(files, options)) as tasks:
-        if jobs == 1:
-            yield from (row for task in tasks for item in task for row in examiner.rows([item]))
-            return
-        from gesture.batch.workers import ordered_map
-
-        with closing(ordered_map(examiner.rows, tasks, jobs)) as results:
-            yield from (row for rows in results for row in rows)
-
-
-def examine_entries(
-    model: Model, entries: Sequence[Entry], options: ReadOptions = AS_FOUND
+    hands: int = 1,
 ) -> Generator[tuple[Entry, Prediction, Kind | None], None, None]:
-    """At least one row for each entry, in order. A prediction's path is where the file can be read."""
-    readable = {str(entry.path): entry for entry in entries if not entry.problem}
-    for entry in entries:
-        if entry.problem:
-            yield entry, Prediction(path=str(entry.path), status="error", message=entry.problem), None
-    with closing(examine_files(model, [entry.path for entry in readable.values()], options)) as rows:
-        yield from ((readable[str(prediction.path)], prediction, kind) for prediction, kind in rows)
+    """At least one row for each entry, in order. What fails becomes an `error` row, and the run goes on.
+
+    A prediction's path is where the file can be read, and a file that can't be read has no kind.
+    With `jobs` None, the amount of work decides.
+    """
+    inputs_folder = _common_folder(entries) if annotate else None
+    examiner = _Examiner(model, options, min_confidence, hands, annotate, inputs_folder)
+    jobs = jobs or _default_jobs(entries)
+    with closing(_tasks(entries, options)) as tasks:
+        if jobs == 1:
+            results = (examiner.rows([item]) for task in tasks for item in task)
+        else:
+            from gesture.batch.workers import ordered_map
+
+            results = ordered_map(examiner.rows, tasks, jobs)
+        with closing(results):
+            for rows in results:
+                yield from ((entries[place], prediction, kind) for place, prediction, kind in rows)
 
 
-def _default_jobs(files: list[Path]) -> int:
-    worth = sum(_FRAMES_PER_JOB if is_recording(file) else 1 for file in files) // _FRAMES_PER_JOB
+def _default_jobs(entries: Sequence[Entry]) -> int:
+    recordings = sum(isinstance(format_of(entry.path), Recording) for entry in entries)
+    worth = recordings + (len(entries) - recordings) // _FRAMES_PER_JOB
     if worth < 2:
         return 1
     from joblib import cpu_count  # knows a container's share, unlike os.cpu_count
@@ -85,36 +89,45 @@ def _default_jobs(files: list[Path]) -> int:
     return min(worth, cpu_count(), _MOST_JOBS)
 
 
-def _tasks(files: list[Path], options: ReadOptions) -> Generator[list[_Item], None, None]:
+def _tasks(entries: Sequence[Entry], options: ReadOptions) -> Generator[list[_Item], None, None]:
     """Stills go out by name, a few at once. Recordings are decoded here, so all jobs share a long one."""
-    for are_recordings, run in groupby(files, is_recording):
+    items = (
+        _Item(place, entry.shown, _error_row(entry.path, entry.problem) if entry.problem else entry.path)
+        for place, entry in enumerate(entries)
+    )
+    for are_recordings, run in groupby(
+        items, lambda item: isinstance(item.content, Path) and is_recording(item.content)
+    ):
         if are_recordings:
-            yield from ([item] for path in run for item in _recorded(path, options))
+            for item in run:
+                frames = _recorded(entries[item.place].path, options)
+                yield from ([item._replace(content=frame)] for frame in frames)
         else:
-            while stills := list[_Item](islice(run, _STILLS_PER_TASK)):
+            while stills := list(islice(run, _STILLS_PER_TASK)):
                 yield stills
 
 
-def _recorded(path: Path, options: ReadOptions) -> Iterator[_Item]:
+def _recorded(path: Path, options: ReadOptions) -> Iterator[Frame | Prediction]:
     try:
         yield from read_frames(path, options)
     except Exception as error:
-        yield _error_row(str(path), None, error)
+        yield _error_row(path, error)
 
 
-def _error_row(path: str | None, index: int | None, error: Exception) -> Prediction:
-    cause = str(error) if isinstance(error, GestureError) else f"{type(error).__name__}: {error}"
+def _error_row(source: Path | Frame, error: Exception | str) -> Prediction:
+    path, index = (source.path, source.index) if isinstance(source, Frame) else (str(source), None)
+    cause = str(error) if isinstance(error, GestureError | str) else f"{type(error).__name__}: {error}"
     return Prediction(path=path, frame=index, status="error", message=" ".join(cause.split()))
 
 
-def _common_folder(files: list[Path]) -> Path | None:
+def _common_folder(entries: Sequence[Entry]) -> Path | None:
     try:
-        return Path(os.path.commonpath({_absolute(file).parent for file in files}))
+        return Path(os.path.commonpath({_absolute(entry.shown).parent for entry in entries}))
     except ValueError:  # no files, or several drives
         return None
 
 
-def _absolute(path: str | Path) -> Path:
+def _absolute(path: str) -> Path:
     return Path(os.path.abspath(path))  # noqa: PTH100 (resolve would follow links out of the folder)
 
 
@@ -125,42 +138,47 @@ class _Examiner:
     model: Model
     options: ReadOptions
     min_confidence: float
+    hands: int
     annotate: Path | None
     inputs_folder: Path | None
 
-    def rows(self, items: list[_Item]) -> list[Row]:
-        return [row for item in items for row in self._rows_of(item)]
+    def rows(self, items: list[_Item]) -> list[_Row]:
+        rows: list[_Row] = []
+        for item in items:
+            predictions, kind = self._examine(item)
+            rows += [
+                (item.place, prediction, kind)
+                for prediction in (numbered(predictions) if self.hands > 1 else predictions)
+            ]
+        return rows
 
-    def _rows_of(self, item: _Item) -> list[Row]:
-        if isinstance(item, Prediction):
-            return [(item, None)]
-        frame = None
+    def _examine(self, item: _Item) -> tuple[list[Prediction], Kind | None]:
+        source = item.content
+        if isinstance(source, Prediction):
+            return [source], None
         try:
-            frame = item if isinstance(item, Frame) else read_frame(item, self.options)
-            predictions, hands = self.model.examine(frame, self.min_confidence)
+            source = source if isinstance(source, Frame) else read_frame(source, self.options)
+            predictions, hands = self.model.examine(source, self.min_confidence, limit=self.hands)
             if self.annotate is not None and predictions[0].status != "error":
-                predictions = self._with_picture(self.annotate, frame, hands, predictions)
+                predictions = self._with_picture(self.annotate, item.shown, source, hands, predictions)
         except Exception as error:  # one odd frame must not end a run of thousands
-            if frame is None:
-                return [(_error_row(str(item), None, error), None)]
-            predictions = [_error_row(frame.path, frame.index, error)]
-        return [(prediction, frame.kind) for prediction in predictions]
+            predictions = [_error_row(source, error)]
+        return predictions, source.kind if isinstance(source, Frame) else None
 
     def _with_picture(
-        self, folder: Path, frame: Frame, hands: Hands, predictions: list[Prediction]
+        self, folder: Path, shown: str, frame: Frame, hands: Hands, predictions: list[Prediction]
     ) -> list[Prediction]:
         """Write the annotated frame, in folders like those of the inputs. A failure goes into the message."""
         from gesture.drawing.pictures import annotate
 
-        source = _absolute(frame.path or "frame")
+        source = _absolute(shown)
         place = source.relative_to(self.inputs_folder or source.anchor)
         number = "" if frame.index is None else f".{frame.index:06d}"
         suffix = ".jpg" if frame.kind == "colour" else ".png"
         target = folder / place.with_name(f"{place.name}{number}{ANNOTATED}{suffix}")
         try:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            target.write_bytes(cv2.imencode(suffix, annotate(frame, hands, predictions))[1].tobytes())
+            write_whole(target, cv2.imencode(suffix, annotate(frame, hands, predictions))[1].tobytes())
         except OSError as error:
-            message = f"{NOT_WRITTEN} {target}: {error.strerror}"
+            message = f"{NOT_WRITTEN} {target}: {reason(error)}"
             return [replace(prediction, message=message) for prediction in predictions]
         return predictions

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from typing import Literal
 
-from gesture.model.prediction import Prediction
+from gesture.model.prediction import HandPrediction, Prediction
 
 Format = Literal["table", "csv", "jsonl"]
 
@@ -21,13 +21,19 @@ def has_failed(prediction: Prediction) -> bool:
     return prediction.status == "error" or (prediction.message or "").startswith(NOT_WRITTEN)
 
 
-def lines(predictions: Iterable[Prediction], form: Format, labels: Sequence[str]) -> Iterator[str]:
+def hand_of(prediction: Prediction) -> int | None:
+    return prediction.hand if isinstance(prediction, HandPrediction) else None
+
+
+def lines(
+    predictions: Iterable[Prediction], form: Format, labels: Sequence[str], hands: int = 1
+) -> Iterator[str]:
     """The header, if the format has one, and a line for each prediction. `labels` are the model's classes."""
     if form == "jsonl":
         yield from (json.dumps(asdict(prediction)) + "\n" for prediction in predictions)
     elif form == "csv":
         columns = ["path", "frame", "status", "label", "confidence", *(f"p_{name}" for name in labels)]
-        yield _csv_line([*columns, "box", "message"])
+        yield _csv_line([*columns, "box", "message", *["hand"] * (hands > 1)])
         yield from (_csv_line(_csv_cells(prediction, labels)) for prediction in predictions)
     else:
         width = max(map(len, ["label", *labels]))
@@ -41,14 +47,13 @@ def csv_bytes(predictions: Sequence[Prediction]) -> bytes:
     return "".join(lines(predictions, "csv", labels)).encode("utf-8-sig", "backslashreplace")
 
 
-def summary(statuses: Counter[str], seconds: float) -> str:
-    total = statuses.total()
+def summary(frames: int, statuses: Counter[str], seconds: float) -> str:
     counts = ", ".join(
         f"{statuses[status]:,} {status}"
         for status in ("ok", "unknown", "no_hand", "error")
         if statuses[status]
     )
-    return f"{total:,} {'frame' if total == 1 else 'frames'} in {seconds:.1f} s: {counts}"
+    return f"{frames:,} {'frame' if frames == 1 else 'frames'} in {seconds:.1f} s: {counts}"
 
 
 def printable(text: str) -> str:
@@ -62,9 +67,10 @@ _CONTROLS = {code: f"\\x{code:02x}" for code in (*range(0x20), *range(0x7F, 0xA0
 def _table_line(prediction: Prediction, width: int) -> str:
     confidence = "" if prediction.confidence is None else f"{prediction.confidence:.0%}"
     frame = "" if prediction.frame is None else f" [{prediction.frame}]"
+    hand = f" (hand {number})" if (number := hand_of(prediction)) else ""
     message = f": {prediction.message}" if prediction.message else ""
     answer = f"{prediction.status:<8} {prediction.label or '':<{width}}  {confidence:>10}"
-    return printable(f"{answer}  {prediction.path}{frame}{message}") + "\n"
+    return printable(f"{answer}  {prediction.path}{frame}{hand}{message}") + "\n"
 
 
 def _csv_cells(prediction: Prediction, labels: Sequence[str]) -> list[object]:
@@ -77,6 +83,7 @@ def _csv_cells(prediction: Prediction, labels: Sequence[str]) -> list[object]:
         *(None if share is None else f"{share:.6f}" for share in shares),
         prediction.box and list(prediction.box),
         prediction.message,
+        *[hand_of(prediction)] * isinstance(prediction, HandPrediction),
     ]
 
 

@@ -5,10 +5,13 @@ one pool between all threads, so that two tabs with different models would resta
 """
 
 import gc
+import multiprocessing
+import os
 import signal
+import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from typing import Any, TypeVar
 
@@ -18,7 +21,7 @@ from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 from gesture.errors import GestureError
 
 _AHEAD = 4  # tasks in flight for each worker
-_IDLE_SECONDS = 60  # then a worker leaves, so none outlives a killed parent for long
+_IDLE_SECONDS = 60  # then a worker leaves, as when a page that was left stops asking for rows
 _ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL", "NUMBA")}
 
 Task = TypeVar("Task")
@@ -31,8 +34,9 @@ def ordered_map(
     work: Callable[[Task], Result], tasks: Iterable[Task], jobs: int
 ) -> Generator[Result, None, None]:
     """`work(task)` for each task. `work` is sent to each process once. Closing stops the processes."""
+    lifeline, held_end = multiprocessing.Pipe(duplex=False)
     pool = ProcessPoolExecutor(
-        jobs, timeout=_IDLE_SECONDS, initializer=_start, initargs=(work,), env=_ONE_THREAD
+        jobs, timeout=_IDLE_SECONDS, initializer=_start, initargs=(work, lifeline), env=_ONE_THREAD
     )
     pending: deque[Any] = deque()
     try:
@@ -50,6 +54,8 @@ def ordered_map(
             for future in pending:
                 future.cancel()
             pool.shutdown()
+            held_end.close()
+            lifeline.close()
 
 
 @contextmanager
@@ -65,11 +71,19 @@ def _interrupts_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _start(work: Callable[[Any], Any]) -> None:
+def _start(work: Callable[[Any], Any], lifeline: Any) -> None:
     global _work
     _work = work
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows has no mask
     cv2.setNumThreads(1)
+    threading.Thread(target=_end_with_parent, args=[lifeline], daemon=True).start()
+
+
+def _end_with_parent(lifeline: Any) -> None:
+    """Nothing is ever sent. The system closes the other end when the parent ends, however it does."""
+    with suppress(EOFError, OSError):
+        lifeline.recv_bytes()
+    os._exit(1)
 
 
 def _run(task: Any) -> Any:

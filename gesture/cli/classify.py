@@ -1,18 +1,20 @@
 """`gesture classify`: a row for every frame."""
 
 import io
+import os
 import sys
 import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, closing, nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, TextIO
 
 import typer
 
-from gesture.batch.records import Format, has_failed, lines, printable, summary
+from gesture.batch.records import Format, hand_of, has_failed, lines, printable, summary
 from gesture.cli.options import (
     SOME_FAILED,
     KindOption,
@@ -22,8 +24,8 @@ from gesture.cli.options import (
     read_options,
     say,
 )
-from gesture.errors import InputError
-from gesture.model.prediction import DEFAULT_MIN_CONFIDENCE, Prediction
+from gesture.errors import InputError, reason
+from gesture.model.prediction import DEFAULT_MIN_CONFIDENCE, MOST_HANDS, Prediction
 from gesture.storage.output_file import output_file
 
 _FORMAT_BY_SUFFIX: dict[str, Format] = {".csv": "csv", ".json": "jsonl", ".jsonl": "jsonl"}
@@ -31,7 +33,8 @@ _FORMAT_BY_SUFFIX: dict[str, Format] = {".csv": "csv", ".json": "jsonl", ".jsonl
 
 def classify(
     paths: Annotated[
-        list[Path], typer.Argument(metavar="PATH...", readable=False, help="Frames, recordings or folders.")
+        list[Path],
+        typer.Argument(metavar="PATH...", readable=False, help="Frames, recordings, folders or zips."),
     ],
     model: ModelOption = None,
     form: Annotated[
@@ -50,58 +53,49 @@ def classify(
     kind: KindOption = None,
     near: NearOption = None,
     size: SizeOption = None,
+    hands: Annotated[
+        int,
+        typer.Option(
+            metavar="1|2", min=1, max=MOST_HANDS, help="With 2, a row for each hand, from the left."
+        ),
+    ] = 1,
 ) -> None:
     """Name the gesture in each frame of files, folders, videos and recordings."""
-    from gesture.batch.classify import classify_files
+    from gesture.batch.classify import examine_entries
     from gesture.recognizer import Recognizer
+    from gesture.sources.gather import gather
 
     if not 0 <= min_confidence <= 1:
         raise InputError(f"--min-confidence takes a number from 0 to 1, not {min_confidence:g}")
     options = read_options(kind, near, size)
     form = form or _FORMAT_BY_SUFFIX.get(output.suffix.lower() if output else "", "table")
     recognizer = Recognizer.load(model)
-    files, skipped = _frame_files(paths)
+    if not any(map(os.path.exists, paths)):
+        raise InputError(printable(f"{', '.join(map(str, paths))}: no such file or folder"))
+    inputs = gather(paths)
     if output is not None:
-        _refuse_to_overwrite(output, [*files, *filter(None, [model])])
+        inputs.protect(output, "--output", model)
     if annotate is not None:
         _check_folder(annotate)
     # Only the CSV's columns are worth reading both shipped classifiers for.
     classifiers = recognizer.classifiers.values() if form == "csv" or model else ()
     labels = sorted({label for classifier in classifiers for label in classifier.labels})
 
-    rows = classify_files(recognizer, files, options, min_confidence, jobs, annotate)
-    with _destination(output, form) as stream, closing(rows), closing(_Progress(len(files))) as progress:
+    rows = examine_entries(recognizer, inputs.entries, options, min_confidence, jobs, annotate, hands)
+    records = (replace(prediction, path=entry.shown) for entry, prediction, _ in rows)
+    with (
+        _destination(output, form) as stream,
+        closing(rows),
+        closing(_Progress(len(inputs.entries))) as progress,
+    ):
         shows_messages = form == "table" and stream.isatty()
-        for line in lines(progress.following(rows, tell_failures=not shows_messages), form, labels):
+        for line in lines(progress.following(records, tell_failures=not shows_messages), form, labels, hands):
             progress.write(line, stream)
-    say(summary(progress.statuses, time.monotonic() - progress.began))
-    if skipped:
-        say(
-            printable(
-                f"Skipped as no frames: {skipped[0]}{f' and {len(skipped) - 1:,} more' * (len(skipped) > 1)}"
-            )
-        )
+    say(summary(progress.frames, progress.statuses, time.monotonic() - progress.began))
+    for note in inputs.notes:
+        say(printable(note))
     if progress.last_failure:
         raise typer.Exit(SOME_FAILED)
-
-
-def _frame_files(paths: list[Path]) -> tuple[list[Path], list[Path]]:
-    """The files to read, and those that were passed over."""
-    from gesture.sources import walk
-
-    if not any(path.exists() for path in paths):
-        raise InputError(printable(f"{', '.join(map(str, paths))}: no such file or folder"))
-    skipped: list[Path] = []
-    files = list(walk(paths, skipped.append))
-    if not files:
-        others = f", only other files such as {skipped[0].name}" if skipped else ""
-        raise InputError(printable(f"no frames in {', '.join(map(str, paths))}{others}"))
-    return files, skipped
-
-
-def _refuse_to_overwrite(output: Path, inputs: list[Path]) -> None:
-    if output.is_file() and any(file.exists() and output.samefile(file) for file in inputs):
-        raise InputError(f"--output {output} is one of the inputs: choose another name")
 
 
 def _check_folder(folder: Path) -> None:
@@ -109,7 +103,7 @@ def _check_folder(folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
-        raise InputError(f"can't write pictures into {folder}: {error.strerror}") from error
+        raise InputError(f"can't write pictures into {folder}: {reason(error)}") from error
 
 
 def _destination(output: Path | None, form: Format) -> AbstractContextManager[TextIO]:
@@ -126,6 +120,7 @@ class _Progress:
 
     def __init__(self, files: int) -> None:
         self.statuses: Counter[str] = Counter()
+        self.frames = 0
         self.last_failure = ""
         self.began = time.monotonic()
         self._bar = None
@@ -137,12 +132,14 @@ class _Progress:
     def following(self, rows: Iterable[Prediction], tell_failures: bool) -> Iterator[Prediction]:
         for row in rows:
             self.statuses[row.status] += 1
+            is_new_frame = hand_of(row) in (None, 1)
+            self.frames += is_new_frame
             failure = printable(f"{row.path}: {row.message}") if has_failed(row) else ""
             if failure and failure != self.last_failure:  # once for all frames of a recording
                 self.last_failure = failure
                 if tell_failures:
                     self.write(f"{failure}\n", sys.stderr)
-            if self._bar is not None:
+            if self._bar is not None and is_new_frame:
                 self._bar.set_postfix_str(f"frame {row.frame}" if row.frame else "", refresh=False)
                 self._bar.update(not row.frame and self._bar.n < self._bar.total)
             yield row

@@ -9,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from gesture.batch.records import printable
 from gesture.errors import GestureError, InputError
 from gesture.sources.entry import Layout
 from gesture.sources.frame import Kind, Near, ReadOptions
@@ -41,7 +42,7 @@ def read_options(kind: Kind | None, near: Near | None, size: str | None) -> Read
 
 def say(message: str) -> None:
     """Tell the user something on stderr, which keeps stdout for results."""
-    print(message, file=sys.stderr)
+    print("\n".join(map(printable, message.split("\n"))), file=sys.stderr)
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """From one file to its frames, and back."""
 
+import io
 import stat
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager, suppress
@@ -9,12 +10,13 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from gesture.errors import InputError
+from gesture.errors import InputError, reason
 from gesture.sources.arrays import AS_FOUND
 from gesture.sources.formats import Recording, Stacked, Still, format_of
 from gesture.sources.frame import Frame, ReadOptions
 from gesture.sources.kinds import looks_like_depth
 from gesture.sources.limits import check_bytes
+from gesture.storage.atomic import write_whole
 
 
 def is_recording(path: Path) -> bool:
@@ -66,11 +68,11 @@ def write_frame(frame: Frame, stem: Path) -> Path:
     """Save `frame` without loss, so that it reads back the same. Returns `stem` with the suffix chosen."""
     pixels = frame.pixels
     if frame.kind == "depth" and not _survives_as_png(pixels):
-        path = stem.with_name(f"{stem.name}.npy")
-        np.save(path, pixels, allow_pickle=False)
+        np.save(saved := io.BytesIO(), pixels, allow_pickle=False)
+        suffix, content = ".npy", saved.getvalue()
     else:
-        path = stem.with_name(f"{stem.name}.png")
-        path.write_bytes(cv2.imencode(".png", pixels)[1].tobytes())
+        suffix, content = ".png", cv2.imencode(".png", pixels)[1].tobytes()
+    write_whole(path := stem.with_name(stem.name + suffix), content)
     return path
 
 
@@ -97,4 +99,4 @@ def _errors_named() -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise InputError((error.strerror or str(error)).lower()) from error
+        raise InputError(reason(error)) from error

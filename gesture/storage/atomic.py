@@ -9,16 +9,26 @@ from typing import BinaryIO
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file to write to, which becomes `path` when the block ends without an error."""
+def replacing(path: Path, durable: bool = True) -> Iterator[BinaryIO]:
+    """A file to write to, which becomes `path` when the block ends without an error.
+
+    `durable` waits for the disk, so that a power cut leaves it whole too.
+    """
     path = Path(path).resolve()  # through a link, not over it
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{uuid.uuid4().hex}.part")
     try:
         with draft.open("xb") as file:
             yield file
-            file.flush()
-            os.fsync(file.fileno())
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """For one of many small files, where waiting for the disk would take longer than making them."""
+    with replacing(path, durable=False) as file:
+        file.write(content)

@@ -26,18 +26,33 @@ def host_name(url: str) -> str | None:
 
 def refusal(host: str, origin: str | None) -> str | None:
     """Why a request with these headers is refused, if it is."""
-    allowed = st.get_option("server.allowedHosts")
+    allowed = [_bare(pattern) for pattern in st.get_option("server.allowedHosts")]
     name = host_name(f"//{host}")
     # A website can point its own name at 127.0.0.1, and would then pass for the app's origin.
     local_only = is_loopback_name(st.get_option("server.address"))
-    if local_only and not is_loopback_name(name) and not allowed:
+    if local_only and not (is_loopback_name(name) or "*" in allowed or _is_listed(name, allowed)):
         return (
             "This app answers only at 127.0.0.1 and localhost. To reach it under another name, "
             "put that name in the environment variable STREAMLIT_SERVER_ALLOWED_HOSTS and start it again."
         )
-    if origin is not None and origin.partition("://")[2] != host and host_name(origin) not in allowed:
+    # A proxy may rewrite the host, but not the origin. "*" allows any name for the app, not any website.
+    if (
+        origin is not None
+        and origin.partition("://")[2] != host
+        and not _is_listed(host_name(origin), allowed)
+    ):
         return "This app answers only its own pages."
     return None
+
+
+def _is_listed(name: str | None, patterns: list[str]) -> bool:
+    """As Streamlit reads them: "*.example.org" stands for the names below example.org, and not for itself."""
+    name = _bare(name or "")
+    return any(name.endswith(each[1:]) if each.startswith("*.") else name == each != "*" for each in patterns)
+
+
+def _bare(name: str) -> str:
+    return name.strip().lower().rstrip(".")
 
 
 class SameOriginOnly:

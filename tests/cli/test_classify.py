@@ -166,10 +166,10 @@ def test_an_earlier_output_is_replaced_only_by_a_finished_run(folder, classify, 
     Path("out.jsonl").write_text("earlier")
     examine = Recognizer.examine
 
-    def interrupted(self, frame, *rest):
+    def interrupted(self, frame, *rest, **named):
         if frame.path == "c.png":
             raise KeyboardInterrupt
-        return examine(self, frame, *rest)
+        return examine(self, frame, *rest, **named)
 
     with monkeypatch.context() as patch:
         patch.setattr(Recognizer, "examine", interrupted)
