@@ -9,11 +9,12 @@ from typing import NoReturn
 from gesture.errors import InputError
 from gesture.sources.arrays import matrix_frame, picture_frame
 from gesture.sources.frame import Frame, ReadOptions
+from gesture.sources.label_table import is_label_table
 from gesture.sources.limits import MAX_STILL_BYTES, MAX_TEXT_BYTES, check_bytes
 from gesture.sources.readers import tiff
 from gesture.sources.readers.array_files import holds_npz_frames, open_mat, open_npy, open_npz
 from gesture.sources.readers.ffmpeg import read_picture
-from gesture.sources.readers.headerless import headerless_frame
+from gesture.sources.readers.headerless import headerless_frame, is_metadata
 from gesture.sources.readers.images import decode_image
 from gesture.sources.readers.stack import Stack
 from gesture.sources.readers.text import holds_storage, holds_table, read_storage, read_table
@@ -79,6 +80,10 @@ def _exr(path: Path, options: ReadOptions) -> Frame:
 
 
 def _table(path: Path, options: ReadOptions) -> Frame:
+    if is_metadata(path):
+        raise InputError("this is the metadata of a RealSense snapshot: give the .raw that was saved with it")
+    if is_label_table(path):
+        raise InputError("a table of labels is no frame: evaluate it instead")
     return matrix_frame(read_table(path, options.size), options)
 
 

@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 from typing import Protocol
 
-from gesture.errors import InputError
+from gesture.errors import InputError, reason
 from gesture.sources.entry import Scratch
 
 
@@ -18,10 +18,11 @@ class Upload(Protocol):
     def getbuffer(self) -> memoryview: ...
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Uploads:
     scratch: Scratch
     paths: list[Path]  # the files and folders that the user picked, as a command line would name them
+    arrival: list[str]  # their names, in the order in which they came
 
 
 def store_uploads(uploads: Iterable[Upload]) -> Uploads:
@@ -29,7 +30,7 @@ def store_uploads(uploads: Iterable[Upload]) -> Uploads:
     scratch = Scratch()
     picked: dict[Path, None] = {}
     for upload in uploads:
-        name = _unescaped(upload.name)
+        name = given_name(upload.name)
         try:
             path = _vacant((scratch.path / name).resolve())
             if scratch.path not in path.parents:
@@ -37,12 +38,12 @@ def store_uploads(uploads: Iterable[Upload]) -> Uploads:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(upload.getbuffer())
         except OSError as error:
-            raise InputError(f"{name}: can't be stored: {error.strerror}") from error
+            raise InputError(f"{name}: can't be stored: {reason(error)}") from error
         picked[scratch.path / path.relative_to(scratch.path).parts[0]] = None
-    return Uploads(scratch, sorted(picked))
+    return Uploads(scratch, sorted(picked), [path.name for path in picked])
 
 
-def _unescaped(name: str) -> str:
+def given_name(name: str) -> str:
     """Browsers send a quote in a file's name as %22. Windows has none in names, so there it stays."""
     return name if os.name == "nt" else name.replace("%22", '"')
 

@@ -12,6 +12,7 @@ from gesture.errors import InputError
 from gesture.sources.limits import MIN_SIDE
 
 _GLANCE = 1 << 18  # characters: enough for the first rows of any frame
+_OUR_RECORDS = "path,frame,status,"  # with many gestures, its rows are long and nearly all numbers
 _MOST_ABOVE = 200  # lines of titles and settings
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|[-+]?(nan|inf|infinity)", re.IGNORECASE | re.ASCII)
 # An invalid pixel, as R, spreadsheets, databases, masked arrays and Microsoft's printf write it.
@@ -26,6 +27,8 @@ _STORED_SIZE = re.compile(r"rows\W+(\d{1,9})\W+(?:rows\W+)?cols\W+(\d{1,9})")
 def holds_table(path: Path) -> bool:
     """Whether a text file is meant as a frame, rather than as notes or labels."""
     glance = _glance(path)
+    if glance.startswith(_OUR_RECORDS):
+        return False
     lines = [line for line in glance.splitlines() if not _NO_DATA.match(line)]
     rows = list(islice(filter(_is_row, lines[:_MOST_ABOVE]), 2))
     if len(rows) > 1 or (len(rows) == 1 and len(rows[0]) > 4096):

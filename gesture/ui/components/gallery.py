@@ -7,16 +7,19 @@ import streamlit as st
 
 from gesture.errors import GestureError
 from gesture.evaluation.answers import Answer
-from gesture.evaluation.markup import part
+from gesture.evaluation.markup import render
 from gesture.evaluation.review import frames_of, thumbnail
 from gesture.model.prediction import NONE, OTHER
 from gesture.sources.frame import Frame
+from gesture.storage.corrections import correct, corrected_labels, frame_id, withdraw
 from gesture.ui import session
+from gesture.ui.components.reading import for_page
 from gesture.ui.components.report_parts import show_choices
-from gesture.ui.components.run import Run
+from gesture.ui.components.run import Preview, Run
 from gesture.ui.components.widgets import plain, show_error, show_prediction, show_stages
 
 _OPENED = "opened-answer"
+_GONE = "The file can no longer be read."
 
 
 def show_gallery(
@@ -25,51 +28,64 @@ def show_gallery(
     """`key` must change with `answers`, so that another list starts at its first page."""
     cards = st.container()
     pages = math.ceil(len(answers) / page_size)
-    start = (st.pagination(pages, key=f"pages-{key}") - 1) * page_size if pages > 1 else 0
-    shown = answers[start : start + page_size]
-    new = [answer for answer in shown if answer not in run.thumbnails]
-    made = {answer: thumbnail(answer, frame) for answer, frame in frames_of(new, run.options)}
-    run.thumbnails |= {answer: made.get(answer) for answer in new}
+    page = st.pagination(pages, key=f"pages-{key}", persist_state="session") if pages > 1 else 1
+    start = (page - 1) * page_size
 
     def open_frame(place: str) -> None:
-        st.session_state[_OPENED] = answers[int(place)]
+        st.session_state[_OPENED] = answers[start + int(place)]
 
     with cards:
-        listed = [(place, answer, run.thumbnails[answer]) for place, answer in enumerate(shown, start)]
-        show_choices(part("gallery", listed), f"gallery-{key}", open_frame)
+        show_choices(
+            _cards(run, answers[start : start + page_size], correctable), f"gallery-{key}", open_frame
+        )
     if (opened := st.session_state.pop(_OPENED, None)) is not None:
         _show_frame(run, opened, correctable)
 
 
-@st.dialog("Stages", width="large")
+def _cards(run: Run, answers: Sequence[Answer], correctable: bool) -> str:
+    new = [answer for answer in answers if answer not in run.previews]
+    made = {
+        answer: Preview(thumbnail(answer, frame), frame_id(frame) if correctable else None)
+        for answer, frame in frames_of(new, run.options)
+    }
+    run.previews |= {answer: made.get(answer, Preview()) for answer in new}
+    previews = [run.previews[answer] for answer in answers]
+    frames = {preview.frame for preview in previews if preview.frame}
+    corrected = corrected_labels(session.workspace(), frames) if frames else {}
+    cards = [
+        (place, answer, picture, for_page(answer.prediction.message or _GONE), frame and corrected.get(frame))
+        for place, (answer, (picture, frame)) in enumerate(zip(answers, previews, strict=True))
+    ]
+    return render("gallery.html", cards=cards)
+
+
+@st.dialog("Stages", width="large", on_dismiss="rerun")  # so that the card shows a correction
 def _show_frame(run: Run, answer: Answer, correctable: bool) -> None:
     st.text(answer.title + (f", labelled {answer.truth}" if answer.truth else ""))
     show_prediction(answer.prediction)
     frame = next((frame for _, frame in frames_of([answer], run.options)), None)
     if frame is None:
         if answer.kind is not None:
-            show_error("the file can no longer be read")
+            show_error(_GONE)
         return
     try:
         show_stages(frame, run.model)
         if correctable and answer.prediction.status in ("ok", "unknown"):
-            _correct(run, answer, frame)
+            _correct(answer, frame)
     except GestureError as error:
         show_error(error)
 
 
-def _correct(run: Run, answer: Answer, frame: Frame) -> None:
-    workspace = session.workspace()
-    saved = run.corrections.get(answer)
-    if saved is not None and saved.exists():
-        label = saved.relative_to(workspace.samples).parts[0]
+def _correct(answer: Answer, frame: Frame) -> None:
+    workspace, which = session.workspace(), frame_id(frame)
+    saved = corrected_labels(workspace, {which}).get(which)
+    if saved is not None:
         with st.container(horizontal=True, vertical_alignment="center"):
-            message = f"Added to the samples of **{plain(label)}**. Train on the Teach page to use it."
+            message = f"Added to the samples of **{plain(saved)}**. Train on the Teach page to use it."
             st.success(message, icon=":material/check:")
             if st.button("Undo", icon=":material/undo:"):
-                workspace.delete(saved)
+                withdraw(workspace, frame)
                 st.rerun(scope="fragment")
-        return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         truth = st.selectbox(
             "Wrong? Say what it shows, or type a new gesture",
@@ -77,9 +93,10 @@ def _correct(run: Run, answer: Answer, frame: Frame) -> None:
             index=None,
             accept_new_options=True,
             placeholder=f"A gesture, or {OTHER} for a hand that shows none",
-            key=f"correction-{id(answer)}",
+            key=f"correction-{id(answer)}-{saved}",
             width=420,
         )
-        if st.button("Add to samples", type="primary", disabled=truth is None) and truth is not None:
-            run.corrections[answer] = workspace.add_correction(truth, frame)
+        action = "Add to samples" if saved is None else "Replace the correction"
+        if st.button(action, type="primary", disabled=truth is None) and truth is not None:
+            correct(workspace, frame, truth)
             st.rerun(scope="fragment")

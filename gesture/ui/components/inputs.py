@@ -1,12 +1,9 @@
-"""How the Batch and Evaluate pages take files: uploaded, zipped, or from a folder on this machine."""
+"""How the Batch and Evaluate pages take files. What the files then mean is for `sources.gather` to say."""
 
 import os
-import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import count
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
@@ -14,33 +11,51 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from gesture.bundled import bundled
 from gesture.errors import InputError
 from gesture.evaluation import SAMPLES_TITLE
-from gesture.evaluation.phrases import count as counted
-from gesture.sources import extract_zip
-from gesture.sources.frame import Kind, Near, ReadOptions
-from gesture.sources.limits import MAX_ZIP_BYTES, check_bytes
+from gesture.evaluation.phrases import count
+from gesture.sources.frame import ReadOptions
+from gesture.sources.uploads import Uploads, given_name
 from gesture.ui import session
+from gesture.ui.components.reading import read_options
+from gesture.ui.components.uploads import MOST_UPLOADED_MB, stored
+from gesture.ui.components.widgets import plain
 
-SAMPLES, FILES, FOLDER, ZIP, LOCAL = "Samples", "Files or zip", "Folder", "Zip", "Local path"
-MOST_UPLOADED_MB = 500
-_KINDS: list[Kind] = ["depth", "colour"]
-_NEARS: list[Near] = ["dark", "bright"]
-
-Value = TypeVar("Value")
+SAMPLES, FILES, FOLDER, ZIP, LOCAL = "Samples", "Files or zip", "Folder", "Zip or table", "Local path"
+_MOST_NAMED = 3
 
 
 @dataclass(frozen=True)
 class Selection:
-    title: str
-    root: Path
-    uploads: tempfile.TemporaryDirectory[str] | None = None  # removed when nothing refers to it any more
+    """Two are equal if they name the same path, or are the same upload."""
 
-    @property
-    def is_local(self) -> bool:
-        return self.uploads is None and not self.is_samples
+    title: str
+    given: tuple[Path] | Uploads
 
     @property
     def is_samples(self) -> bool:
-        return self.root == bundled("samples")
+        return self.given == (bundled("samples"),)
+
+    @property
+    def is_local(self) -> bool:
+        return not (isinstance(self.given, Uploads) or self.is_samples)
+
+
+@dataclass
+class _Uploaded:
+    """It outlives the uploader, which is emptied by a visit to another page."""
+
+    selection: Selection | None = None
+    rounds: list[list[UploadedFile]] = field(default_factory=list)  # the files that came together
+    uploader: int = 0  # an uploader is emptied by giving it a new key
+
+    def take(self, files: list[UploadedFile]) -> None:
+        present = {file.file_id: file for file in files}
+        kept = [[file for file in one if present.pop(file.file_id, None)] for one in self.rounds]
+        self.rounds = [one for one in (*kept, list(present.values())) if one]
+        self.selection = None
+
+    def keep_last(self) -> None:
+        self.take(self.rounds[-1])
+        self.uploader += 1
 
 
 def choose_files(page: str, ways: Sequence[str], hint: str) -> tuple[Selection | None, ReadOptions]:
@@ -56,28 +71,10 @@ def choose_files(page: str, ways: Sequence[str], hint: str) -> tuple[Selection |
             label_visibility="collapsed",
             persist_state="session",
         )
-        options = ReadOptions() if way == SAMPLES else _read_options(page)
+        options = ReadOptions() if way == SAMPLES else read_options(page)
     if way == SAMPLES:
-        return Selection(SAMPLES_TITLE, bundled("samples")), options
+        return Selection(SAMPLES_TITLE, (bundled("samples"),)), options
     return (_local(page, hint) if way == LOCAL else _uploaded(page, str(way), hint)), options
-
-
-def _read_options(page: str) -> ReadOptions:
-    def choice(label: str, values: list[Value]) -> Value | None:
-        return st.selectbox(
-            label, values, None, key=f"{page}-{label}", placeholder="automatic", persist_state="session"
-        )
-
-    def side(label: str) -> int | None:
-        return st.number_input(
-            label, 1, value=None, key=f"{page}-{label}", placeholder="automatic", persist_state="session"
-        )
-
-    with st.popover("How frames are read", type="tertiary", icon=":material/tune:"):
-        kind = choice("Kind of frame", _KINDS)
-        near = choice("In depth frames, near is", _NEARS)
-        width, height = side("Width of a headerless file"), side("Height of a headerless file")
-    return ReadOptions(kind, near, (width, height) if width and height else None)
 
 
 def _local(page: str, hint: str) -> Selection | None:
@@ -89,59 +86,34 @@ def _local(page: str, hint: str) -> Selection | None:
     path = os.path.expanduser(text)  # noqa: PTH111 (Path.expanduser raises for a user that doesn't exist)
     if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises for a name that is too long)
         raise InputError(f"{text}: no such file or folder")
-    return Selection(text, Path(path))
+    return Selection(text, (Path(path),))
 
 
 def _uploaded(page: str, way: str, hint: str) -> Selection | None:
-    """The selection outlives the uploader, which is emptied by a visit to another page."""
-    kept = f"{page}-{way}-selection"
-    uploads = st.file_uploader(
+    state: _Uploaded = st.session_state.setdefault(f"{page}-{way}-uploaded", _Uploaded())
+    key = f"{page}-{way}-uploads-{state.uploader}"
+    st.file_uploader(
         f"{hint} Up to {MOST_UPLOADED_MB} MB in all.",
-        type="zip" if way == ZIP else None,
         accept_multiple_files="directory" if way == FOLDER else True,
-        key=f"{page}-{way}-uploads",
-        on_change=lambda: st.session_state.pop(kept, None),
+        key=key,
+        on_change=lambda: state.take(st.session_state[key] or []),
         max_upload_size=MOST_UPLOADED_MB,
     )
-    if uploads and kept not in st.session_state:
-        st.session_state[kept] = store_uploads(uploads)
-    return st.session_state.get(kept)
+    if len(state.rounds) > 1:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            earlier, last = [file for one in state.rounds[:-1] for file in one], state.rounds[-1]
+            st.warning(
+                f"The last upload (**{plain(_title(last))}**) is taken together with what came before "
+                f"(**{plain(_title(earlier))}**).",
+                icon=":material/library_add:",
+            )
+            st.button("Use only the last", on_click=state.keep_last)
+    if state.selection is None and state.rounds:
+        files = [file for one in state.rounds for file in one]
+        state.selection = Selection(_title(files), stored(files))
+    return state.selection
 
 
-def store_uploads(uploads: Sequence[UploadedFile]) -> Selection:
-    """Writes uploads to a temporary folder under their own names, by which sidecar files are found."""
-    megabytes = sum(upload.size for upload in uploads) / 2**20
-    if megabytes > MOST_UPLOADED_MB:
-        raise InputError(
-            f"these files hold {megabytes:,.0f} MB, and the page takes {MOST_UPLOADED_MB} MB; "
-            "give their local path instead, or use the command line"
-        )
-    folder = tempfile.TemporaryDirectory(prefix="gesture-uploads-")
-    root = Path(folder.name).resolve()
-    for upload in uploads:
-        try:
-            _store(upload, root)
-        except OSError as error:
-            raise InputError(f"{upload.name}: can't be stored: {error.strerror}") from error
-        except InputError as error:
-            raise InputError(f"{upload.name}: {error}") from error
-    tops = {upload.name.partition("/")[0] for upload in uploads}
-    title = tops.pop() if len(tops) == 1 else counted(len(uploads), "uploaded file")
-    return Selection(title, root, folder)
-
-
-def _store(upload: UploadedFile, root: Path) -> None:
-    path = (root / upload.name).resolve()
-    if root not in path.parents:
-        raise InputError("the name leads out of the upload's folder")
-    if path.exists():
-        numbered = (path.with_stem(f"{path.stem} ({number})") for number in count(2))
-        path = next(free for free in numbered if not free.exists())
-    path.parent.mkdir(parents=True, exist_ok=True)
-    if path.suffix.lower() == ".zip":
-        path.mkdir()
-        extract_zip(upload, path)
-        unpacked = sum(file.stat().st_size for file in root.rglob("*") if file.is_file())
-        check_bytes(unpacked, MAX_ZIP_BYTES, "unpacked uploads")
-    else:
-        path.write_bytes(upload.getbuffer())
+def _title(files: list[UploadedFile]) -> str:
+    tops = list(dict.fromkeys(given_name(file.name).partition("/")[0] for file in files))
+    return ", ".join(tops) if len(tops) <= _MOST_NAMED else count(len(files), "uploaded file")

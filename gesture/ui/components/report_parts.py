@@ -1,6 +1,7 @@
 """Shows the HTML that the pages share with the report, and hears clicks on it."""
 
 from collections.abc import Callable
+from importlib.resources import files
 
 import streamlit as st
 
@@ -21,9 +22,8 @@ export default function ({ data, parentElement, setTriggerValue }) {
 }
 """
 
-_component = st.components.v2.component(
-    "parts", html='<div class="part"></div>', css=parts_style(), js=_SCRIPT
-)
+_STYLE = parts_style() + (files("gesture.evaluation") / "templates" / "pages.css").read_text(encoding="utf-8")
+_component = st.components.v2.component("parts", html='<div class="part"></div>', css=_STYLE, js=_SCRIPT)
 
 
 def show_part(html: str, key: str) -> None:

@@ -4,7 +4,7 @@ import threading
 import time
 import uuid
 from collections.abc import Callable, Hashable
-from pathlib import Path
+from typing import NamedTuple
 
 import streamlit as st
 
@@ -12,13 +12,20 @@ from gesture.errors import GestureError
 from gesture.evaluation.answers import Answer
 from gesture.evaluation.entries import examine_entries
 from gesture.recognizer import Recognizer
-from gesture.sources.entry import Entry
 from gesture.sources.frame import ReadOptions
+from gesture.sources.gather import Inputs
+from gesture.storage.corrections import FrameId
 from gesture.ui import session
 from gesture.ui.components.inputs import Selection
+from gesture.ui.components.reading import for_page
 from gesture.ui.components.widgets import show_error
 
 _SECONDS_BETWEEN_UPDATES = 0.2
+
+
+class Preview(NamedTuple):
+    picture: str | None = None  # a data URL
+    frame: FrameId | None = None
 
 
 class Run:
@@ -26,7 +33,7 @@ class Run:
         self,
         key: Hashable,
         selection: Selection,
-        entries: list[Entry],
+        inputs: Inputs,
         model: Recognizer,
         options: ReadOptions,
     ) -> None:
@@ -35,13 +42,13 @@ class Run:
         self.selection = selection
         self.model = model
         self.options = options
-        self.files = len(entries)
+        self.files = len(inputs.entries)
+        self.notes = [for_page(f"{line}.") for line in (*inputs.warnings, *inputs.notes)]
         self.answers: list[Answer] = []
-        self.thumbnails: dict[Answer, str | None] = {}
-        self.corrections: dict[Answer, Path] = {}  # where each was saved
+        self.previews: dict[Answer, Preview] = {}
         self.files_reached = 0
         self.finished = self.stopped = False
-        self._pending = examine_entries(model, entries, options)
+        self._pending = examine_entries(model, inputs.entries, options)
         # The thread of the previous drawing may still be at work when the next one starts.
         self._lock = threading.Lock()
 
@@ -55,7 +62,7 @@ class Run:
         with self._lock:
             try:
                 for answer in self._pending:
-                    self.files_reached += not self.answers or self.answers[-1].name != answer.name
+                    self.files_reached += not self.answers or self.answers[-1].entry is not answer.entry
                     self.answers.append(answer)
                     if time.monotonic() >= until:
                         return
@@ -72,10 +79,13 @@ class Run:
 
 
 def completed_run(
-    page: str, selection: Selection, options: ReadOptions, list_entries: Callable[[Selection], list[Entry]]
+    page: str, selection: Selection, options: ReadOptions, gather: Callable[[], Inputs], how: Hashable = None
 ) -> Run:
-    """Shows progress until the files are done or the user stops. The page keeps one run."""
-    slot, key = f"{page}-run", (selection.root, options, session.model_key())
+    """Shows progress until the files are done or the user stops. The page keeps one run.
+
+    `how` stands for whatever else `gather` depends on.
+    """
+    slot, key = f"{page}-run", (selection, options, how, session.model_key())
     run = st.session_state.get(slot)
     progress = st.empty()
     if run is None or run.key != key:
@@ -83,7 +93,7 @@ def completed_run(
             run.stop()
             del st.session_state[slot]
         with progress, st.spinner("Listing the files"):
-            run = Run(key, selection, list_entries(selection), session.recognizer(), options)
+            run = Run(key, selection, gather(), session.recognizer(), options)
         st.session_state[slot] = run
     if not run.finished:
         with progress.container(horizontal=True, vertical_alignment="bottom"):

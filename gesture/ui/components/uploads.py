@@ -1,20 +1,29 @@
-"""Uploads as files for a moment, since the readers go by path."""
+"""Uploads as files, since the readers go by path."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
 
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from gesture.sources import walk
-from gesture.ui.components.inputs import store_uploads
+from gesture.sources.gather import gather
+from gesture.sources.limits import check_bytes
+from gesture.sources.uploads import Uploads, store_uploads
+
+MOST_UPLOADED_MB = 500
+
+
+def stored(uploads: Sequence[UploadedFile]) -> Uploads:
+    check_bytes(
+        sum(upload.size for upload in uploads),
+        MOST_UPLOADED_MB * 10**6,
+        "all uploads together: take fewer at once, or give their path on the machine that runs the app",
+    )
+    return store_uploads(uploads)
 
 
 @contextmanager
 def saved_uploads(uploads: Sequence[UploadedFile]) -> Iterator[list[Path]]:
     """Every file but the sidecars, until the block ends. Reading one that is no frame says why."""
-    stored = store_uploads(uploads)
-    with stored.uploads or nullcontext():
-        others: list[Path] = []
-        frames = list(walk([stored.root], others.append))
-        yield frames + others
+    inputs = gather(stored(uploads))
+    yield [entry.path for entry in inputs.entries]

@@ -3,17 +3,15 @@
 from collections import Counter
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 import streamlit as st
 
 from gesture.batch.records import csv_bytes
-from gesture.errors import InputError
 from gesture.evaluation.answers import STATUS_TITLES, Answer
 from gesture.evaluation.markup import part
-from gesture.evaluation.phrases import count, listing
-from gesture.sources import walk
-from gesture.sources.entry import Entry
+from gesture.evaluation.phrases import count
+from gesture.sources.gather import Inputs, gather
+from gesture.sources.uploads import Uploads
 from gesture.ui.components.gallery import show_gallery
 from gesture.ui.components.inputs import FILES, FOLDER, LOCAL, SAMPLES, Selection, choose_files
 from gesture.ui.components.report_parts import show_part
@@ -31,7 +29,7 @@ def page() -> None:
     selection, options = choose_files(_PAGE, [FILES, FOLDER, LOCAL, SAMPLES], hint)
     if selection is None:
         return
-    run = completed_run(_PAGE, selection, options, _entries)
+    run = completed_run(_PAGE, selection, options, partial(_inputs, selection))
     with st.container(key=f"results-{run.id}"):
         with st.container(horizontal=True, vertical_alignment="center"):
             rendered = " &nbsp; :gray[rendered]" if selection.is_samples else ""
@@ -47,34 +45,26 @@ def page() -> None:
             )
         if run.answers:
             statuses = Counter(answer.prediction.status for answer in run.answers)
-            show_part(part("tally", statuses) + part("notes", st.session_state["batch-notes"]), "tally")
+            show_part(part("tally", statuses) + part("notes", run.notes), "tally")
             _show_frames(run)
 
 
-def _entries(selection: Selection) -> list[Entry]:
-    root = selection.root
-    skipped: list[Path] = []
-    files = list(walk([root], skipped.append))
-    names = listing([path.name for path in skipped])
-    notes = (
-        [f"Passed over {count(len(skipped), 'file')} of a type that holds no frame: {names}."]
-        if skipped
-        else []
-    )
-    if not files:
-        raise InputError(" ".join([f"{selection.title}: no frames were found.", *notes]))
-    st.session_state["batch-notes"] = notes
-    return [
-        Entry(path, root.name if path == root else path.relative_to(root).as_posix(), str(path))
-        for path in files
-    ]
+def _inputs(selection: Selection) -> Inputs:
+    """A card names an upload as the user picked it, and a local file from the given folder down."""
+    inputs = gather(selection.given)
+    if isinstance(selection.given, Uploads):
+        return replace(inputs, entries=[replace(entry, name=entry.shown) for entry in inputs.entries])
+    return inputs
 
 
 def _csv(run: Run) -> bytes:
-    """Uploads go by their own names, not by where the app keeps them."""
-    if run.selection.is_local:
-        return csv_bytes([answer.prediction for answer in run.answers])
-    return csv_bytes([replace(answer.prediction, path=answer.name) for answer in run.answers])
+    """What `gesture classify` writes, but that the samples go without the folder they are installed in."""
+    return csv_bytes(
+        [
+            replace(answer.prediction, path=answer.name if run.selection.is_samples else answer.shown)
+            for answer in run.answers
+        ]
+    )
 
 
 def _show_frames(run: Run) -> None:
@@ -86,6 +76,7 @@ def _show_frames(run: Run) -> None:
         format_func=lambda label: f"{label} ({found[label]:,})",
         placeholder="Any",
         key=f"labels-{run.id}",
+        persist_state="session",
     )
     statuses = by_status.multiselect(
         "Status",
@@ -93,13 +84,14 @@ def _show_frames(run: Run) -> None:
         format_func=_STATUSES.__getitem__,
         placeholder="Any",
         key=f"statuses-{run.id}",
+        persist_state="session",
     )
     low, high = by_confidence.slider(
-        "Confidence", 0, 100, (0, 100), format="%d%%", key=f"confidence-{run.id}"
+        "Confidence", 0, 100, (0, 100), format="%d%%", key=f"confidence-{run.id}", persist_state="session"
     )
-    order = by_order.selectbox("Order", _ORDERS, key=f"order-{run.id}")
+    order = by_order.selectbox("Order", _ORDERS, key=f"order-{run.id}", persist_state="session")
 
-    answers = filtered(run.answers, labels, statuses, low / 100, high / 100)
+    answers = filtered(run.answers, labels, statuses, low, high)
     if order != _ORDERS[0]:
         sign = 1 if order == _ORDERS[1] else -1
         answers.sort(key=lambda answer: (answer.prediction.confidence is None, sign * answer.confidence))
@@ -113,14 +105,17 @@ def _show_frames(run: Run) -> None:
 
 
 def filtered(
-    answers: list[Answer], labels: list[str], statuses: list[str], low: float, high: float
+    answers: list[Answer], labels: list[str], statuses: list[str], low: int, high: int
 ) -> list[Answer]:
-    """An empty list allows all. A frame with no confidence passes only the full range."""
+    """An empty list allows all. The range is in whole percent, as the cards show it.
+
+    A frame with no confidence passes only the full range.
+    """
 
     def passes(answer: Answer) -> bool:
         prediction = answer.prediction
-        in_range = (low, high) == (0, 1) or (
-            prediction.confidence is not None and low <= answer.confidence <= high
+        in_range = (low, high) == (0, 100) or (
+            prediction.confidence is not None and low <= round(100 * answer.confidence) <= high
         )
         has_label = not labels or prediction.label in labels
         return in_range and has_label and (not statuses or prediction.status in statuses)

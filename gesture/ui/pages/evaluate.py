@@ -1,38 +1,47 @@
 """The Evaluate page: how the picked model does on labelled frames, and where it goes wrong."""
 
-import os
 from functools import partial
-from pathlib import Path
 
 import streamlit as st
 
-from gesture.errors import InputError
 from gesture.evaluation.charts import figures
 from gesture.evaluation.markup import part
 from gesture.evaluation.phrases import EXPLANATIONS, count
 from gesture.evaluation.report import html_report
 from gesture.evaluation.result import Evaluation, summarise
 from gesture.evaluation.scores import Scores
-from gesture.model.prediction import NONE, OTHER
-from gesture.sources.entry import Entry
-from gesture.sources.gather import gather_labelled
+from gesture.sources.entry import Layout
+from gesture.sources.gather import Inputs, gather_labelled
 from gesture.ui import session
 from gesture.ui.components.gallery import show_gallery
 from gesture.ui.components.inputs import FOLDER, LOCAL, SAMPLES, ZIP, Selection, choose_files
+from gesture.ui.components.reading import BY_PERSON, BY_TABLE, LABELS_FROM, for_page
 from gesture.ui.components.report_parts import show_choices, show_part
 from gesture.ui.components.run import Run, completed_run, run_again_button
 from gesture.ui.components.widgets import plain
 
 _PAGE = "evaluate"
 _UNREAD = "Unreadable files"
+_LAYOUTS: dict[str, Layout | None] = {
+    "Automatic": None,
+    "Label, then take": "label",
+    BY_PERSON: "person/label",
+    BY_TABLE: None,
+}
+_LAYOUT_HELP = (
+    "**Label, then take:** `3/a.png` or `3/monday/a.png`.  \n**Person, then label:** `ann/3/a.png`.  \n"
+    "**A table:** a CSV at the top of the folder or zip, with the columns `file` and `label`, and perhaps "
+    "`person` and `take`.  \n**Automatic:** labels' folders, or else a table."
+)
 
 
 def page() -> None:
-    hint = "One folder for each label, such as 1, 2, other and none."
+    hint = "One folder for each label, such as 1, 2, other and none, or a table of labels with its frames."
     selection, options = choose_files(_PAGE, [SAMPLES, FOLDER, ZIP, LOCAL], hint)
     if selection is None:
         return
-    run = completed_run(_PAGE, selection, options, _entries)
+    labels_from = None if selection.is_samples else _labels_from()
+    run = completed_run(_PAGE, selection, options, partial(_inputs, selection, labels_from), labels_from)
     if run.answers:
         # Keyed by the run, so that nothing of the previous one lingers.
         with st.container(key=f"results-{run.id}"):
@@ -41,28 +50,21 @@ def page() -> None:
         run_again_button(_PAGE, run)
 
 
-def _entries(selection: Selection) -> list[Entry]:
-    if selection.uploads is None:
-        return gather_labelled([selection.root]).entries
-    try:
-        return gather_labelled(
-            uploaded_sets(selection.root, {*session.recognizer().labels, OTHER, NONE})
-        ).entries
-    except InputError as error:
-        raise InputError(str(error).replace(f"{selection.root}{os.sep}", "")) from error
+def _labels_from() -> str | None:
+    return st.segmented_control(
+        LABELS_FROM,
+        list(_LAYOUTS),
+        default=next(iter(_LAYOUTS)),
+        required=True,
+        key=f"{_PAGE}-layout",
+        help=_LAYOUT_HELP,
+        persist_state="session",
+    )
 
 
-def uploaded_sets(root: Path, labels: set[str]) -> list[Path]:
-    """Each uploaded folder or zip is a labelled folder, unless the labels' folders came one by one."""
-
-    def unwrapped(upload: Path) -> Path:
-        # Zipping a folder puts the folder itself in the archive.
-        inside = [path for path in upload.iterdir() if path.is_dir()]
-        wraps = upload.suffix.lower() == ".zip" and len(inside) == 1 and inside[0].name not in labels
-        return inside[0] if wraps and any(path.is_dir() for path in inside[0].iterdir()) else upload
-
-    uploads = sorted(path for path in root.iterdir() if path.is_dir())
-    return [root] if any(upload.name in labels for upload in uploads) else list(map(unwrapped, uploads))
+def _inputs(selection: Selection, labels_from: str | None) -> Inputs:
+    layout, known = _LAYOUTS.get(labels_from or ""), session.recognizer().labels
+    return gather_labelled(selection.given, layout, known, prefer_table=labels_from == BY_TABLE)
 
 
 def _evaluation_of(run: Run) -> Evaluation:
@@ -96,6 +98,7 @@ def _show_evaluation(run: Run, evaluation: Evaluation) -> None:
             default=title,
             required=True,
             key=f"kind-{run.id}",
+            persist_state="session",
             label_visibility="collapsed",
         )
     key = f"{run.id}-{titles.index(title)}"
@@ -104,9 +107,14 @@ def _show_evaluation(run: Run, evaluation: Evaluation) -> None:
         return
     scores = evaluation.sections[title]
     show_part(
-        part("headline", scores, evaluation.rendered) + part("notes", evaluation.notes), f"headline-{key}"
+        part("headline", scores, evaluation.rendered) + part("notes", [*run.notes, *evaluation.notes]),
+        f"headline-{key}",
     )
     _show_confusions(run, scores, key)
+    if scores.people:
+        with st.container(width=640):
+            _heading("Each person", EXPLANATIONS["people"])
+            show_part(part("people", scores), f"people-{key}")
     if scores.total:
         _show_charts(scores, key)
         _show_tables(scores, key)
@@ -164,7 +172,7 @@ def _show_tables(scores: Scores, key: str) -> None:
     with right:
         st.subheader("Confidence thresholds", anchor=False)
         show_part(part("thresholds", scores), f"thresholds-{key}")
-        st.caption(plain(EXPLANATIONS["thresholds"]))
+        st.caption(for_page(EXPLANATIONS["thresholds"]))
 
 
 def _heading(title: str, caption: str) -> None:

@@ -1,16 +1,19 @@
 """One frame, a sample or an upload, with each stage on its way to a digit."""
 
 from collections.abc import Sequence
+from pathlib import PurePath
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from gesture.errors import GestureError
+from gesture.errors import GestureError, InputError
 from gesture.hands.colour.download import ensure_networks, networks_ready
 from gesture.sources import read_frame
-from gesture.sources.frame import Frame
+from gesture.sources.frame import Frame, ReadOptions
+from gesture.sources.gather import gather
 from gesture.ui import session
-from gesture.ui.components.uploads import saved_uploads
+from gesture.ui.components.reading import read_options
+from gesture.ui.components.uploads import stored
 from gesture.ui.components.widgets import plain, show_error, show_prediction, show_stages
 from gesture.ui.live.playback import sample_files
 
@@ -24,17 +27,17 @@ _EXPLANATIONS = {
 
 
 def page() -> None:
-    result = st.container()
-    uploads = st.file_uploader(
-        "Try your own depth frame or photo",
-        accept_multiple_files=True,
-        help="A RealSense Viewer .raw needs its _metadata.csv: add both.",
-    )
-    with result:
-        if uploads:
-            _show_uploads(uploads)
-        else:
-            _show_sample()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        uploads = st.file_uploader(
+            "Try your own depth frame or photo",
+            accept_multiple_files=True,
+            help="A RealSense Viewer .raw needs its _metadata.csv: add both.",
+        )
+        options = read_options("stages")
+    if uploads:
+        _show_uploads(uploads, options)
+    else:
+        _show_sample()
 
 
 def _show_sample() -> None:
@@ -45,19 +48,24 @@ def _show_sample() -> None:
     _show(read_frame(files[digit][number - 1]))
 
 
-def _show_uploads(uploads: Sequence[UploadedFile]) -> None:
-    with saved_uploads(uploads) as paths:
-        if not paths:
-            st.info("There is no frame here yet. A _metadata.csv needs its .raw file too.")
-        if len(paths) > _MOST_UPLOADS:
-            st.info(f"These are the first {_MOST_UPLOADS} files. The Batch page takes many more.")
-        for path in paths[:_MOST_UPLOADS]:
-            try:
-                frame = read_frame(path)
-                st.subheader(plain(path.name), anchor=False)
-                _show(frame)
-            except GestureError as error:
-                show_error(f"{path.name}: {error}")
+def _show_uploads(uploads: Sequence[UploadedFile], options: ReadOptions) -> None:
+    """The newest first, so that it stands right below the uploader."""
+    given = stored(uploads)
+    inputs = gather(given)
+    entries = sorted(inputs.entries, key=lambda entry: -given.arrival.index(PurePath(entry.shown).parts[0]))
+    for entry in entries[:_MOST_UPLOADS]:
+        try:
+            if entry.problem:
+                raise InputError(entry.problem)
+            frame = read_frame(entry.path, options)
+            st.subheader(plain(entry.shown), anchor=False)
+            _show(frame)
+        except GestureError as error:
+            show_error(f"{entry.shown}: {error}")
+    if len(entries) > _MOST_UPLOADS:
+        st.info(f"These are {_MOST_UPLOADS} of {len(entries):,} files. The Batch page takes them all.")
+    for note in inputs.notes:
+        st.info(plain(f"{note}."))
 
 
 def _show(frame: Frame) -> None:
