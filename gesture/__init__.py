@@ -8,12 +8,27 @@ from gesture.model.prediction import Prediction
 
 if TYPE_CHECKING:
     from gesture.api import evaluate, train
+    from gesture.dataset import load_dataset
     from gesture.recognizer import Recognizer
 
-__all__ = ["GestureError", "InputError", "ModelError", "Prediction", "Recognizer", "evaluate", "train"]
+__all__ = [
+    "GestureError",
+    "InputError",
+    "ModelError",
+    "Prediction",
+    "Recognizer",
+    "evaluate",
+    "load_dataset",
+    "train",
+]
 
 # Imported on first use, so that `gesture --help` waits for neither OpenCV nor numba.
-_HOMES = {"Recognizer": "gesture.recognizer", "evaluate": "gesture.api", "train": "gesture.api"}
+_HOMES = {
+    "Recognizer": "gesture.recognizer",
+    "evaluate": "gesture.api",
+    "load_dataset": "gesture.dataset",
+    "train": "gesture.api",
+}
 
 
 def __getattr__(name: str) -> Any:

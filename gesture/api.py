@@ -30,7 +30,7 @@ def train(
 ) -> Recognizer:
     """Learns the gestures in one or more labelled folders, zips of them, or tables of labels.
 
-    Folders are `<label>/[<take>/]<file>`, and with `layout="person/label"` have a level for people above that.
+    Folders are `<label>/[<take>/]<file>`, with a level for people above that if `layout` says so.
     With `extend`, the result also keeps the gestures of `model`, which is the shipped one by default.
     `kind`, `near` and `size` overrule how frames are read. Each file that can't be used gives a warning.
     """

@@ -1,4 +1,4 @@
-"""Measures a model on labelled frames. Private: `gesture evaluate` and `gesture.evaluate` are the interface."""
+"""Measures a model on labelled frames. Private: the command and `gesture.evaluate` are the interface."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path

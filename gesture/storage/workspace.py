@@ -1,32 +1,39 @@
 """Where the Teach page keeps a user's samples and models. Every later release must open this layout:
 
     samples/<label>/<take>/<file>         an ordinary labelled folder
-    trash/<when>/<label>/<take>/<file>    what one deletion removed
+    samples/<label>/<take>/.person        whose hand it is, where that is known
     models/<name>.npz
+    trash/<when>/<label>/<take>/<file>    what one deletion removed,
+    trash/<when>/<name>.npz               which may be a model
+    picked-model.txt                      the name that a new tab starts with
 
-The folders are the only record, and each change is one rename, so a kill leaves nothing half done.
+The folders are the only record, and each take or model moves in one rename, so a kill leaves none half done.
 """
 
 import tempfile
-import unicodedata
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 
+from filelock import FileLock
 from platformdirs import user_data_path
 
 from gesture.errors import InputError, ModelError
 from gesture.model.file import load_model
 from gesture.model.prediction import NONE, OTHER
 from gesture.sources import walk, write_frame
+from gesture.sources.folders import is_litter
 from gesture.sources.frame import Frame
+from gesture.sources.labels import folded
 from gesture.storage.atomic import replacing
 from gesture.storage.names import checked_name
 
 CORRECTIONS = "corrections"
+_PERSON = ".person"
+_NO_HAND = "_no-hand"  # ends the name of a frame in which none was found when it was added
 _NAME_COUNT = count()
 
 
@@ -45,6 +52,17 @@ class Take:
     def files(self) -> list[Path]:
         return list(walk([self.folder])) if self.folder.is_dir() else []
 
+    @property
+    def person(self) -> str | None:
+        return _text_of(self.folder / _PERSON)
+
+
+@dataclass(frozen=True)
+class NewTake:
+    label: str
+    frames: Iterable[Frame]
+    person: str | None = None
+
 
 @dataclass(frozen=True)
 class Deleted:
@@ -55,7 +73,16 @@ class Deleted:
 
     @property
     def label(self) -> str:
+        """For a model, its file's name."""
         return self.files[0].relative_to(self.folder).parts[0]
+
+    @property
+    def is_model(self) -> bool:
+        return self.files[0].parent == self.folder
+
+
+def came_without_hand(file: Path) -> bool:
+    return file.stem.endswith(_NO_HAND)
 
 
 class Workspace:
@@ -66,6 +93,7 @@ class Workspace:
         self.samples = self.root / "samples"
         self._trash = self.root / "trash"
         self._models = self.root / "models"
+        self._picked = self.root / "picked-model.txt"
 
     def labels(self) -> list[str]:
         """The labels that have samples."""
@@ -77,9 +105,7 @@ class Workspace:
 
     def checked_label(self, text: str) -> str:
         """The label that `text` stands for. Some systems can't keep "Fist" and "fist" apart, so none does."""
-        name = checked_name(text)
-        known = (OTHER, NONE, *self.labels())
-        return next((label for label in known if _folded(label) == _folded(name)), name)
+        return self._spelling(checked_name(text))
 
     def new_take(self, label: str) -> Take:
         label = self.checked_label(label)
@@ -94,70 +120,131 @@ class Workspace:
 
     def add_take(self, label: str, frames: Iterable[Frame]) -> Take:
         """Stores all the frames or, if one fails, none."""
-        take = self.new_take(label)
+        return self.add_takes([NewTake(label, frames)])[0]
+
+    def add_takes(
+        self, new: Sequence[NewTake], has_hand: Callable[[Frame], bool] = lambda _: True
+    ) -> list[Take]:
+        """Stores all the takes or, if one fails, none. A take without frames leaves no folder."""
+        labels = {label: self.checked_label(label) for label in {one.label for one in new}}
+        takes = [Take(labels[one.label], self.samples / labels[one.label] / _unique_name()) for one in new]
         with self._drafts() as drafts:
-            draft = drafts / take.name
-            draft.mkdir()
-            for frame in frames:
-                write_frame(frame, draft / _unique_name())
-            take.folder.parent.mkdir(parents=True, exist_ok=True)
-            draft.rename(take.folder)
-        return take
+            for take, one in zip(takes, new, strict=True):
+                draft = drafts / take.name
+                for frame in one.frames:
+                    draft.mkdir(exist_ok=True)
+                    write_frame(frame, draft / (_unique_name() + ("" if has_hand(frame) else _NO_HAND)))
+                if one.person and draft.exists():
+                    (draft / _PERSON).write_text(one.person, encoding="utf-8", errors="replace")
+            for take in takes:
+                if (draft := drafts / take.name).exists():
+                    take.folder.parent.mkdir(parents=True, exist_ok=True)
+                    draft.rename(take.folder)
+        return takes
 
     def add_correction(self, label: str, frame: Frame) -> Path:
         """Corrections share one take, since neighbours in a batch are often near-duplicates."""
         label = self.checked_label(label)
         return self.add_frame(Take(label, self.samples / label / CORRECTIONS), frame)
 
+    def rename_label(self, label: str, text: str) -> str:
+        """Its takes in the trash follow, so that restoring one doesn't bring the old name back."""
+        folder, name = _existing(self._inside(self.samples / label)), checked_name(text)
+        if (usual := self._spelling(name)) != label or usual in (OTHER, NONE):
+            name = usual
+        if name == label:
+            return name
+        if name in self.labels():
+            raise InputError(f'there is already a gesture called "{name}"')
+        with self.writing():
+            if (emptied := self.samples / name).exists() and not emptied.samefile(folder):
+                self.delete(emptied)  # deleting a gesture's last take leaves its folder
+            folder.rename(self.samples / name)
+            for deleted in _folders(self._trash):
+                if (deleted / label).is_dir():
+                    (deleted / label).rename(deleted / name)
+        return name
+
     def delete(self, path: Path) -> Deleted:
-        """Moves a file, a take's folder or a label's folder to the trash."""
-        path = self._inside(path)
+        """Moves a model, a file, a take's folder or a label's folder to the trash."""
+        is_model = path.parent == self._models and path.suffix == ".npz"
+        place = path.name if is_model else self._inside(path).relative_to(self.samples)
         folder = self._trash / _unique_name()
-        destination = folder / path.relative_to(self.samples)
-        if not path.exists():
-            raise InputError(f"{path.name} is already gone")
-        with self._writing():
+        destination = folder / place
+        _existing(path)
+        with self.writing():
             destination.parent.mkdir(parents=True)
             path.rename(destination)
-        return Deleted(folder, _files(folder))
+        return _deleted(folder)
 
     def trash(self) -> list[Deleted]:
         """The latest deletion first."""
-        deletions = (Deleted(folder, _files(folder)) for folder in reversed(_folders(self._trash)))
+        deletions = map(_deleted, reversed(_folders(self._trash)))
         return [deleted for deleted in deletions if deleted.files]
 
     def restore(self, deleted: Deleted) -> None:
         """Puts the files back where they were, beside any that have taken their names."""
-        with self._writing():
+        if deleted.is_model:
+            self.keep_model(_existing(deleted.files[0]), deleted.files[0].stem)
+            return
+        label = self.samples / self._spelling(deleted.label)
+        with self.writing():
             for file in _files(deleted.folder):
-                destination = self.samples / file.relative_to(deleted.folder)
+                destination = label.joinpath(*file.relative_to(deleted.folder).parts[1:])
                 destination.parent.mkdir(parents=True, exist_ok=True)
                 file.rename(_vacant(destination))
 
     def models(self) -> list[Path]:
         """The latest first."""
-        return sorted(self._models.glob("*.npz"), key=lambda path: (-path.stat().st_mtime_ns, path))
+        ages = {}
+        for path in self._models.glob("[!.]*.npz"):
+            with suppress(FileNotFoundError):  # another tab has just moved it
+                ages[path] = -path.stat().st_mtime_ns
+        return sorted(ages, key=lambda path: (ages[path], path))
 
-    def new_model_path(self, name: str) -> Path:
-        """Where to save a model of this name. It gets a number if the name is taken."""
-        return _vacant(self._models / f"{checked_name(name.removesuffix('.npz'))}.npz")
+    def keep_model(self, file: Path, name: str) -> Path:
+        """Moves `file` among the models. It gets a number if, by now, the name is taken."""
+        with self._naming():
+            return file.rename(_vacant(self._models / f"{name}.npz"))
 
     def add_model(self, name: str, content: bytes) -> Path:
         """Keeps an uploaded model, once. Raises ModelError if it can't be used."""
         for path in self.models():
             if path.stat().st_size == len(content) and path.read_bytes() == content:
                 return path
-        path = self.new_model_path(name)
+        stem = checked_model_name(name)
         with self._drafts() as drafts:
-            draft = drafts / path.name
-            draft.write_bytes(content)
+            draft = drafts / f"{stem}.npz"
+            with replacing(draft) as file:
+                file.write(content)
             try:
                 load_model(draft)
             except ModelError as error:
                 raise ModelError(str(error).replace(str(draft), name)) from error
-            with replacing(path) as file:
-                file.write(content)
-        return path
+            return self.keep_model(draft, stem)
+
+    def rename_model(self, path: Path, text: str) -> Path:
+        renamed = self._models / f"{checked_model_name(text)}.npz"
+        with self._naming():
+            if path not in (models := self.models()):
+                raise InputError(f"{path.name} is already gone")
+            if any(folded(other.name) == folded(renamed.name) for other in models if other != path):
+                raise InputError(f'there is already a model called "{renamed.stem}"')
+            path.rename(renamed)
+        if self.picked_model() == path.name:
+            self.remember_model(renamed.name)
+        return renamed
+
+    def picked_model(self) -> str | None:
+        return _text_of(self._picked)
+
+    def remember_model(self, name: str) -> None:
+        """In a workspace that can't be written, a model can still be picked."""
+        with suppress(OSError), replacing(self._picked) as file:
+            file.write(name.encode(errors="replace"))
+
+    def _spelling(self, name: str) -> str:
+        return next((label for label in (OTHER, NONE, *self.labels()) if folded(label) == folded(name)), name)
 
     def _inside(self, path: Path) -> Path:
         if ".." in path.parts or self.samples not in path.parents:
@@ -167,16 +254,27 @@ class Workspace:
     @contextmanager
     def _drafts(self) -> Iterator[Path]:
         """A hidden folder on the same disk, from which finished files can be renamed into place."""
-        with self._writing(), tempfile.TemporaryDirectory(prefix=".draft-", dir=self.root) as folder:
+        with self.writing(), tempfile.TemporaryDirectory(prefix=".draft-", dir=self.root) as folder:
             yield Path(folder)
 
     @contextmanager
-    def _writing(self) -> Iterator[None]:
+    def _naming(self) -> Iterator[None]:
+        """Renaming replaces a file silently, so nobody may take a name between the check and the rename."""
+        with self.writing(), FileLock(self.root / ".lock"):
+            self._models.mkdir(exist_ok=True)
+            yield
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
         try:
             self.root.mkdir(parents=True, exist_ok=True)
             yield
         except OSError as error:
             raise InputError(f"can't write to the workspace {self.root}: {error.strerror}") from error
+
+
+def checked_model_name(text: str) -> str:
+    return checked_name(text.strip().removesuffix(".npz"))
 
 
 def _unique_name() -> str:
@@ -189,8 +287,21 @@ def _vacant(path: Path) -> Path:
     return next(free for free in numbered if not free.exists()) if path.exists() else path
 
 
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
+def _existing(path: Path) -> Path:
+    if not path.exists():
+        raise InputError(f"{path.name} is already gone")
+    return path
+
+
+def _text_of(file: Path) -> str | None:
+    try:
+        return file.read_text(encoding="utf-8", errors="replace").strip() or None
+    except OSError:
+        return None
+
+
+def _deleted(folder: Path) -> Deleted:
+    return Deleted(folder, [file for file in _files(folder) if not is_litter(file.name)])
 
 
 def _folders(parent: Path) -> list[Path]:

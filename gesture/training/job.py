@@ -4,9 +4,11 @@ The process is this module. It prints one JSON line for each change to its statu
 """
 
 import json
+import os
 import subprocess
 import sys
 import threading
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -15,7 +17,11 @@ from typing import Literal
 from gesture.errors import GestureError
 from gesture.training.report import Progress, Skipped
 
-_LAUNCH = f"import sys; sys.path.insert(0, sys.argv[1]); from {__name__} import _work; _work(*sys.argv[2:])"
+# Ctrl-C in the terminal is meant for the app. The process ends when it finds that nobody listens.
+_LAUNCH = (
+    "import signal, sys; signal.signal(signal.SIGINT, signal.SIG_IGN); sys.path.insert(0, sys.argv[1]); "
+    f"from {__name__} import _work; _work(*sys.argv[2:])"
+)
 
 
 @dataclass(frozen=True)
@@ -30,14 +36,27 @@ class TrainingJob:
     """Starts at once. `status` can be read at any time, and `output` is the model when it says "done"."""
 
     def __init__(
-        self, samples: Path, output: Path, *, extend: bool = False, base: Path | None = None
+        self,
+        samples: Path,
+        output: Path,
+        *,
+        extend: bool = False,
+        base: Path | None = None,
+        only: Collection[str] | None = None,  # the labels to learn; by default, all
     ) -> None:
         self.output = output
         self.status = JobStatus()
         self._cancelled = False
         # The child runs this very copy of the package, wherever the page was started from.
         home = Path(__file__).resolve().parents[2]
-        arguments = [home, samples, output, "extend" if extend else "", base or ""]
+        arguments = [
+            home,
+            samples,
+            output,
+            "extend" if extend else "",
+            base or "",
+            json.dumps(only and [*only]),
+        ]
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", _LAUNCH, *map(str, arguments)],
             stdin=subprocess.DEVNULL,
@@ -61,12 +80,15 @@ class TrainingJob:
                 with suppress(ValueError):  # a kill can cut the last line short
                     self._hear(**json.loads(line))
         if process.returncode == 0 and self.status.message is None:
-            self.status = replace(self.status, state="done")
+            self._end(replace(self.status, state="done"))
         elif self._cancelled:
-            self.status = replace(self.status, state="cancelled")
+            self._end(replace(self.status, state="cancelled"))
         else:
             crash = f"training stopped with exit code {process.returncode}; the terminal may say why"
-            self.status = replace(self.status, state="failed", message=self.status.message or crash)
+            self._end(replace(self.status, state="failed", message=self.status.message or crash))
+
+    def _end(self, status: JobStatus) -> None:
+        self.status = status
 
     def _hear(
         self, progress: dict | None = None, skipped: dict | None = None, message: str | None = None
@@ -79,18 +101,27 @@ class TrainingJob:
             self.status = replace(self.status, message=message)
 
 
-def _work(samples: str, output: str, extend: str, base: str) -> None:
+def _work(samples: str, output: str, extend: str, base: str, only: str) -> None:
     from gesture.model.model import Model
     from gesture.sources.gather import gather_labelled
+    from gesture.sources.labels import spellings
+    from gesture.storage.workspace import Take
     from gesture.training.teach import teach
 
     def say(**news: object) -> None:
-        print(json.dumps(news), flush=True)
+        try:
+            print(json.dumps(news), flush=True)
+        except OSError:
+            os._exit(1)  # an ordinary exit would flush again, and complain
 
     try:
         model = Model.load(base or None) if extend else None
+        entries = gather_labelled([samples], "label", model.labels if model else ()).entries
+        if labels := json.loads(only):
+            usual = spellings({entry.label for entry in entries}, labels)
+            entries = [replace(e, label=usual[e.label]) for e in entries if usual[e.label] in labels]
         teach(
-            gather_labelled([samples], "label", model.labels if model else ()).entries,
+            [replace(entry, person=Take(entry.label, entry.path.parent).person) for entry in entries],
             base=model,
             on_progress=lambda progress: say(progress=asdict(progress)),
             on_skipped=lambda skipped: say(skipped=asdict(skipped)),

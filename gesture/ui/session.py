@@ -52,14 +52,14 @@ def short_name(name: str) -> str:
 
 
 def model_name() -> str:
-    """The picked model's name. It is kept in the address too, so that reloading the page keeps the model."""
+    """The picked model's name. The address keeps it for this tab, and the workspace for new ones."""
     known = models()
-    name = st.session_state.get("model", st.query_params.get("model"))
-    return name if name in known else default_model_name()
-
-
-def default_model_name() -> str:
-    return _name_of(launch.model)
+    wishes = (
+        st.session_state.get("model"),
+        st.query_params.get("model"),
+        _name_of(launch.model) if launch.model else workspace().picked_model(),
+    )
+    return next((name for name in wishes if name and name in known), SHIPPED)
 
 
 def model_path() -> Path | None:
@@ -67,21 +67,25 @@ def model_path() -> Path | None:
 
 
 def pick_model(path: Path | None) -> None:
-    st.session_state["model"] = _name_of(path)
+    st.session_state["model"] = name = _name_of(path)
+    workspace().remember_model(name)
 
 
 def model_key() -> Hashable:
     """Changes with the picked model, also when its file is replaced."""
-    path = model_path()
-    return (path, path.stat().st_mtime_ns if path and path.exists() else None)
+    return _key(model_path())
 
 
 def recognizer() -> Recognizer:
-    return _load(model_key(), model_path())
+    return load(model_path())
 
 
 def shipped_recognizer() -> Recognizer:
-    return _load((None, None), None)
+    return load(None)
+
+
+def load(path: Path | None) -> Recognizer:
+    return _load(_key(path), path)
 
 
 def go_to(title: str) -> NoReturn:
@@ -91,6 +95,10 @@ def go_to(title: str) -> NoReturn:
 @st.cache_resource(max_entries=4, show_spinner=False)
 def _load(key: Hashable, _path: Path | None) -> Recognizer:
     return Recognizer.load(_path)
+
+
+def _key(path: Path | None) -> Hashable:
+    return path, path.stat().st_mtime_ns if path and path.exists() else None
 
 
 def _name_of(model: Path | None) -> str:

@@ -1,4 +1,4 @@
-"""What surrounds every page: the navigation, the title and the model picker."""
+"""What surrounds every page: the navigation, the title, the model picker and news of training."""
 
 from functools import partial
 from importlib import import_module
@@ -9,6 +9,7 @@ import streamlit as st
 from gesture.errors import GestureError
 from gesture.ui.components.model_picker import model_picker
 from gesture.ui.components.widgets import show_error
+from gesture.ui.trainer import show_news
 
 _LOGO = Path(__file__).with_name("web") / "logo.svg"
 _ICONS = {
@@ -39,6 +40,8 @@ def _show(title: str) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.title(title, anchor=False)
             model_picker()
+        with st.container(key="news"):
+            show_news(on_teach_page=title == "Teach")
         # A container of its own keeps one page's elements from lingering while the next one loads.
         with st.container(key=f"page-{title.lower()}"):
             import_module(f"gesture.ui.pages.{title.lower()}").page()

@@ -3,6 +3,7 @@ import pytest
 from browser.harness import running_app
 from browser.steps import CAMERA_SPY, expect_gesture, expect_notice, go_to, model_picker, press, reopen_camera
 from playwright.sync_api import expect
+from rendered_photos import PHOTOS
 
 from gesture import Recognizer
 from gesture.bundled import bundled
@@ -28,14 +29,12 @@ def expect_error(page, words):
     expect(page.get_by_test_id("stAlertContentError")).to_contain_text(words)
 
 
-def photos(data, sign):
-    frames = (read_frame(path) for path in walk([data / "colour/hagrid/other"]) if path.name.startswith(sign))
-    recognizer = Recognizer.load()
-    return [frame.pixels for frame in frames if recognizer.find_hands(frame)][:3]
+def photos(sign):
+    return [read_frame(path).pixels for path in walk([PHOTOS / sign])]
 
 
-def test_record_two_gestures_train_and_see_them_live(page, own_app, camera, data, hand_networks):
-    shown = {"拳头": photos(data, "fist"), "_call_ me": photos(data, "call")}
+def test_record_two_gestures_train_and_see_them_live(page, own_app, camera, hand_networks):
+    shown = {"拳头": photos("horns"), "_call_ me": photos("call")}
     page.add_init_script(CAMERA_SPY)
     camera([])
     page.goto(f"{own_app.url}/teach")

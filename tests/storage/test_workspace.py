@@ -12,7 +12,7 @@ from gesture.errors import InputError, ModelError
 from gesture.model.file import shipped_path
 from gesture.sources import labelled_files, read_frame
 from gesture.sources.frame import Frame
-from gesture.storage.workspace import Workspace
+from gesture.storage.workspace import NewTake, Workspace, came_without_hand
 
 FRAMES = [Frame(np.random.default_rng(i).integers(300, 900, (48, 64), np.uint16), "depth") for i in range(3)]
 
@@ -56,7 +56,7 @@ def test_names_that_cannot_be_folders_are_refused(workspace, name):
     with pytest.raises(InputError, match="name"):
         workspace.add_take(name, FRAMES)
     with pytest.raises(InputError, match="name"):
-        workspace.new_model_path(name)
+        workspace.add_model(name, b"")
     assert not list(workspace.root.parent.iterdir())
 
 
@@ -163,3 +163,63 @@ def test_the_first_releases_layout_opens(tmp_path):
     assert [path.name for path in workspace.models()] == ["mine.npz"]
     workspace.restore(*workspace.trash())
     assert workspace.labels() == ["fist", "wave"]
+
+
+def test_takes_are_added_together_or_not_at_all_and_keep_their_people(workspace):
+    def interrupted():
+        yield FRAMES[0]
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        workspace.add_takes([NewTake("a", FRAMES), NewTake("b", interrupted())])
+    assert workspace.labels() == []
+    new = [NewTake("a", FRAMES, "Zoë/2"), NewTake("b", [], "bo")]
+    take, _ = workspace.add_takes(new, has_hand=lambda frame: frame is not FRAMES[1])
+    assert [path.name for path in workspace.samples.iterdir()] == ["a"]
+    assert list(map(came_without_hand, take.files)) == [False, True, False]
+    deleted = workspace.delete(take.folder)
+    assert (deleted.label, len(deleted.files), deleted.is_model) == ("a", 3, False)
+    workspace.restore(deleted)
+    assert [(one.person, len(one.files)) for one in workspace.takes("a")] == [("Zoë/2", 3)]
+
+
+def test_a_renamed_gesture_takes_its_trash_along(workspace):
+    workspace.add_take("fsit", FRAMES)
+    workspace.delete(workspace.add_take("fsit", FRAMES[:1]).folder)
+    workspace.delete(workspace.add_take("fist", FRAMES[:2]).folder)  # its empty folder is in the way
+    assert workspace.rename_label("fsit", " fist ") == "fist"
+    assert workspace.rename_label("fist", "Fist") == "Fist"
+    for deleted in workspace.trash():
+        workspace.restore(deleted)
+    assert workspace.labels() == ["Fist"]
+    assert [len(take.files) for take in workspace.takes("Fist")] == [3, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"), [("a", "B", "already a"), ("a", "../c", "can't contain"), ("c", "d", "gone")]
+)
+def test_a_rename_that_would_lose_something_is_refused(workspace, old, new, message):
+    for name, kind in (("a", "depth"), ("b", "colour")):
+        workspace.add_take(name, FRAMES[:1])
+        model = workspace.add_model(name, shipped_path(kind).read_bytes())
+    before = sorted(workspace.root.rglob("*"))
+    with pytest.raises(InputError, match=message):
+        workspace.rename_label(old, new)
+    with pytest.raises(InputError, match=message):
+        workspace.rename_model(model.with_stem(old), new)
+    assert sorted(workspace.root.rglob("*")) == before
+
+
+def test_the_picked_model_follows_a_rename_and_a_restored_one_replaces_none(workspace):
+    depth, colour = (shipped_path(kind).read_bytes() for kind in ("depth", "colour"))
+    workspace.remember_model(workspace.add_model("a", depth).name)
+    renamed = workspace.rename_model(*workspace.models(), "b.npz")
+    assert Workspace(workspace.root).picked_model() == "b.npz"
+    assert workspace.delete(renamed).is_model
+    workspace.add_model("b", colour)
+    workspace.restore(*workspace.trash())
+    assert {path.name: path.read_bytes() for path in workspace.models()} == {
+        "b.npz": colour,
+        "b-2.npz": depth,
+    }
+    assert workspace.trash() == []

@@ -4,12 +4,16 @@ import streamlit as st
 
 from gesture.errors import GestureError
 from gesture.ui import session
-from gesture.ui.components.widgets import show_error
+from gesture.ui.components.widgets import plain, show_error
 
 
 def model_picker() -> None:
-    name = st.session_state["model"] = st.session_state["model-choice"] = session.model_name()
-    if name != session.default_model_name():
+    models, name = session.models(), session.model_name()
+    if (before := st.session_state.get("model", name)) != name:
+        old, new = (plain(session.short_name(each)) for each in (before, name))
+        st.toast(f"**{old}** was deleted or renamed, so **{new}** is in use.", icon=":material/info:")
+    st.session_state["model"] = st.session_state["model-choice"] = name
+    if len(models) > 1:
         if st.query_params.get("model") != name:
             st.query_params["model"] = name
     elif "model" in st.query_params:
@@ -17,10 +21,10 @@ def model_picker() -> None:
     with st.container(horizontal=True, wrap=False, width=360, gap="xsmall"):
         st.selectbox(
             "Model",
-            list(session.models()),
+            list(models),
             format_func=session.short_name,
             key="model-choice",
-            on_change=lambda: st.session_state.update(model=st.session_state["model-choice"]),
+            on_change=lambda: session.pick_model(models[st.session_state["model-choice"]]),
             label_visibility="collapsed",
             icon=":material/deployed_code:",
         )

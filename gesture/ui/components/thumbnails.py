@@ -10,8 +10,6 @@ from gesture.drawing.pictures import frame_picture
 from gesture.errors import GestureError
 from gesture.hands import NEWEST_VERSIONS, finder
 from gesture.sources import read_frames
-from gesture.sources.frame import Kind
-from gesture.ui import session
 from gesture.ui.components.widgets import tile
 
 SIDE = 144
@@ -20,22 +18,30 @@ _MARGIN = 0.2  # of the hand's size, on each side
 
 def thumbnail(path: Path) -> np.ndarray:
     """The hand in the file's first frame, or the whole frame if it has none. Grey if it can't be read."""
+    return _looked_at(path)[0]
+
+
+def has_hand(path: Path) -> bool:
+    """False only if the file can be read, and its first frame shows none."""
+    return _looked_at(path)[1]
+
+
+def _looked_at(path: Path) -> tuple[np.ndarray, bool]:
     try:
-        versions = {kind: session.recognizer().patch_version(kind) for kind in NEWEST_VERSIONS}
-        return _thumbnail(path, path.stat().st_mtime_ns, versions)
+        return _thumbnail(path, path.stat().st_mtime_ns)
     except (GestureError, OSError):
-        return np.full((SIDE, SIDE, 3), 128, np.uint8)
+        return np.full((SIDE, SIDE, 3), 128, np.uint8), True
 
 
 @st.cache_data(max_entries=1000, show_spinner=False)
-def _thumbnail(path: Path, modified: int, patch_versions: dict[Kind, int]) -> np.ndarray:
+def _thumbnail(path: Path, modified: int) -> tuple[np.ndarray, bool]:
     with closing(read_frames(path)) as frames:
         frame = next(frames)
     picture = frame_picture(frame)
-    if hands := finder(frame.kind, patch_versions[frame.kind])(frame):
+    if hands := finder(frame.kind, NEWEST_VERSIONS[frame.kind])(frame):
         x, y, width, height = hands[0].box
         side = min(round(max(width, height) * (1 + 2 * _MARGIN)), *picture.shape[:2])
         left = np.clip(x + (width - side) // 2, 0, picture.shape[1] - side)
         top = np.clip(y + (height - side) // 2, 0, picture.shape[0] - side)
         picture = picture[top : top + side, left : left + side]
-    return tile(picture, SIDE)
+    return tile(picture, SIDE), bool(hands)

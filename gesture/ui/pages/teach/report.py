@@ -3,7 +3,8 @@
 import altair as alt
 import streamlit as st
 
-from gesture.training.report import ClassifierReport, classifier_reports
+from gesture.evaluation.phrases import percent
+from gesture.training.report import ClassifierReport, PersonScore, classifier_reports
 from gesture.ui import session
 from gesture.ui.components.matrix import show_matrix
 from gesture.ui.components.widgets import plain
@@ -22,6 +23,8 @@ def show_report() -> None:
         st.download_button(
             "Download the model", path.read_bytes, path.name, on_click="ignore", icon=":material/download:"
         )
+    badges = " ".join(f":gray-badge[{plain(label)}]" for label in session.recognizer().labels)
+    st.markdown(f"It knows {badges}")
     if not reports:
         st.caption("This model holds no record of its training. The Evaluate page can measure it.")
     for kind, report in reports.items():
@@ -36,6 +39,9 @@ def _show_figures(report: ClassifierReport, kind: str) -> None:
         if report.confusion:
             with st.card("Confusion matrix", caption="On held-out frames; rows are the truth"):
                 show_matrix(report.labels, report.confusion, columns=report.columns, key=f"taught-{kind}")
+        if report.people:
+            with st.card("Each person held out", caption="Worst first, by a model trained without them"):
+                _show_people(report.people)
         if report.grid_accuracy:
             with st.card("C × gamma", caption="Validation accuracy in %; the frame marks the choice"):
                 st.altair_chart(search_map(report))
@@ -48,6 +54,13 @@ def _show_figures(report: ClassifierReport, kind: str) -> None:
         if report.curve_frames:
             with st.card("Learning curve", caption="While the held-out line rises, more samples help"):
                 st.altair_chart(learning_curve(report))
+
+
+def _show_people(people: list[PersonScore]) -> None:
+    with st.container(height=_HEIGHT if len(people) > 5 else "content", border=False):
+        for one in people:
+            share, counts = one["correct"] / one["total"], f"{one['correct']:,} of {one['total']:,}"
+            st.progress(share, f"**{plain(one['person'])}** &nbsp; {percent(share)} :gray[({counts})]")
 
 
 def search_map(report: ClassifierReport) -> alt.LayerChart | alt.FacetChart:

@@ -1,76 +1,115 @@
-"""Starts training from the Teach page, and follows it."""
+"""Says what the next model will know, starts its training, and follows it."""
 
-import threading
-from dataclasses import dataclass, field
-from pathlib import Path
+import os
 
 import streamlit as st
 
-from gesture.errors import InputError
+from gesture.errors import GestureError
 from gesture.evaluation.phrases import count as counted
-from gesture.training.job import TrainingJob
-from gesture.ui import session
+from gesture.model.model import Model
+from gesture.model.prediction import NONE, OTHER
+from gesture.storage.names import MAX_LENGTH
+from gesture.training.advice import listed
+from gesture.training.plans import extends_shipped, extension_plan, has_older_finder, renewal_plan
+from gesture.training.workspace_job import Request, WorkspaceJob
+from gesture.ui import session, trainer
 from gesture.ui.components.widgets import plain, show_error
 
 _NO_BASE = "Nothing: only my gestures"
 _POLL_SECONDS = 0.5
-
-
-@dataclass
-class _Trainer:
-    """The app's one job, which outlives the tab that started it."""
-
-    job: TrainingJob | None = None
-    starting: threading.Lock = field(default_factory=threading.Lock)
-
-    @property
-    def running(self) -> TrainingJob | None:
-        return self.job if self.job and self.job.status.state == "running" else None
-
-
-_trainer = _Trainer()
+_RENEWED = " (new finder)"
 
 
 def show_training() -> None:
-    models = session.models()
+    models, labels = session.models(), session.workspace().labels()
     bases = [session.SHIPPED, _NO_BASE, *list(models)[1:]]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         base = st.selectbox(
             "Add my gestures to", bases, format_func=session.short_name, key="base", persist_state="session"
         )
         name = st.text_input("Model name", "my model", key="model-name", width=160, persist_state="session")
-        busy = _trainer.running is not None
-        start = st.button("Train", type="primary", disabled=busy or not session.workspace().labels())
-    if start:
+        start = st.button("Train", type="primary", disabled=bool(trainer.running()) or not labels)
+    with st.container():
         try:
-            _start(name, base != _NO_BASE, models.get(base))
-        except InputError as error:
+            if start:
+                _start(Request(name, base != _NO_BASE, models.get(base)))
+            if labels and not trainer.running():
+                _show_plan(labels, None if base == _NO_BASE else session.load(models[base]), base)
+        except GestureError as error:
             show_error(error)
-    if running := _trainer.running:
-        st.session_state["training"] = running
-        _follow(running)
-    elif ended := st.session_state.pop("training", None):
-        st.session_state["trained"] = ended
-        if ended.status.state == "done":
-            session.pick_model(ended.output)
+    job = trainer.followed()
+    if job and job.status.state == "running":
+        _follow(job)
+        return
+    if job:
+        trainer.heard(job)
+        st.session_state["trained"] = job
+        if job.status.state == "done" and job.output.exists():
+            session.pick_model(job.output)
             st.rerun()  # the picker is already drawn
-    if not running and "trained" in st.session_state:
+    if "trained" in st.session_state:
         _tell_outcome(st.session_state["trained"])
+    try:
+        _offer_renewal(labels)
+    except GestureError as error:
+        show_error(error)
 
 
-def _start(name: str, extend: bool, base: Path | None) -> None:
-    workspace = session.workspace()
-    with _trainer.starting:
-        if not _trainer.running:
-            _trainer.job = TrainingJob(
-                workspace.samples, workspace.new_model_path(name), extend=extend, base=base
-            )
-    st.session_state["training"] = _trainer.job
+def _start(request: Request) -> None:
+    trainer.start(request)
+    trainer.followed()
     st.rerun()
 
 
+def _show_plan(labels: list[str], base: Model | None, base_name: str) -> None:
+    plan = extension_plan(labels, base, session.shipped_recognizer())
+    badges = [
+        f":{'orange' if label in plan.without_samples else 'gray'}-badge[{plain(label)}]"
+        for label in plan.gestures
+    ]
+    st.markdown(f"The new model will know {' '.join(badges) or 'no gesture'}")
+    if base is None or base_name == session.SHIPPED:
+        return
+    name = f"“{session.short_name(base_name)}”"
+    lines = [f"It keeps all that {name} has learnt, also from frames that you have deleted since."]
+    if gone := plan.without_samples:
+        verbs = "has no samples here, but lives" if len(gone) == 1 else "have no samples here, but live"
+        lines.insert(0, f"{listed(gone)} {verbs} on through {name}.")
+    if has_older_finder(base):
+        lines.append("It also stays on that model’s older hand finder.")
+    (st.warning if gone else st.caption)(plain(" ".join(lines)))
+    st.button(
+        "Start again from the shipped model",
+        icon=":material/restart_alt:",
+        on_click=st.session_state.update,
+        kwargs={"base": session.SHIPPED},
+    )
+
+
+def _offer_renewal(labels: list[str]) -> None:
+    path, model = session.model_path(), session.recognizer()
+    if path is None or not has_older_finder(model):
+        return
+    plan = renewal_plan(labels, model, session.shipped_recognizer())
+    lines = [f"“{path.stem}” uses an older hand finder, and keeps working as it is."]
+    if not plan.taught:
+        lines.append(
+            "It can’t be trained again with the newest, since none of its gestures has samples here."
+        )
+    else:
+        lines.append(f"A new model beside it can learn {listed(plan.taught)} from your samples.")
+        if plan.digits:
+            lines.append(f"It gets {listed(plan.digits)} from the shipped model.")
+        if plan.without_samples:
+            lines.append(f"It won’t know {listed(plan.without_samples)}, for want of samples.")
+    st.info(plain(" ".join(lines)), icon=":material/upgrade:")
+    if plan.taught and st.button("Train it again with the newest finder"):
+        name = path.stem[: MAX_LENGTH - len(_RENEWED)] + _RENEWED
+        _start(Request(name, extends_shipped(model), only=[*plan.taught, OTHER, NONE]))
+
+
 @st.fragment(run_every=_POLL_SECONDS)
-def _follow(job: TrainingJob) -> None:
+def _follow(job: WorkspaceJob) -> None:
     if job.status.state != "running":
         st.rerun()
     progress = job.status.progress
@@ -79,7 +118,7 @@ def _follow(job: TrainingJob) -> None:
         st.button("Cancel", on_click=job.cancel)
 
 
-def _tell_outcome(job: TrainingJob) -> None:
+def _tell_outcome(job: WorkspaceJob) -> None:
     status = job.status
     if status.state == "failed":
         show_error(status.message)
@@ -94,5 +133,7 @@ def _tell_outcome(job: TrainingJob) -> None:
         with st.expander(f"Left out: {counted(len(status.skipped), 'frame')}"):
             samples = str(session.workspace().samples)
             st.text(
-                "\n".join(f"{one.path.removeprefix(samples)[1:]}: {one.reason}" for one in status.skipped)
+                "\n".join(
+                    f"{one.path.removeprefix(samples + os.sep)}: {one.reason}" for one in status.skipped
+                )
             )

@@ -1,0 +1,117 @@
+"""From files, labelled folders and tables to takes in a workspace."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from pathlib import PurePosixPath
+
+from gesture.errors import InputError, ModelError
+from gesture.hands import NEWEST_VERSIONS, finder
+from gesture.model.prediction import NONE
+from gesture.sources import read_frames
+from gesture.sources.arrays import AS_FOUND
+from gesture.sources.entry import Entry, Layout
+from gesture.sources.frame import Frame, ReadOptions
+from gesture.sources.gather import Inputs, gather, gather_labelled
+from gesture.sources.label_table import is_label_table
+from gesture.sources.trees import Given, Tree, trees_of
+from gesture.sources.uploads import Uploads
+from gesture.storage.names import checked_name
+from gesture.storage.workspace import NewTake, Workspace
+from gesture.training.report import OnProgress, Progress
+from gesture.training.samples import check_amount, take_of
+
+VIDEO_STRIDE = 5  # neighbouring frames are nearly the same
+MOST_VIDEO_FRAMES = 100
+
+
+@dataclass
+class Imported:
+    frames: dict[str, int] = field(default_factory=dict)  # by gesture
+    without_hand: list[str] = field(default_factory=list)  # files that were stored all the same
+    problems: list[str] = field(default_factory=list)  # files that were not, and why
+
+
+def sort_out(given: Given, layout: Layout | None = None, known: Collection[str] = ()) -> Inputs:
+    """Labelled folders and tables give their labels. Other files get none, for the user to name."""
+    trees = trees_of(given, once=True)
+    if any(is_label_table(tree.given) for tree in trees):
+        return gather_labelled(given, layout, known)
+    labelled = [tree for tree in trees if _is_labelled(tree)]
+    if not labelled and sum(tree.is_folder for tree in trees) > 1:
+        labelled = [tree for tree in trees if tree.is_folder]  # one for each gesture
+    if not labelled:
+        return gather(given)
+    paths = [tree.given for tree in labelled]
+    inputs = gather_labelled(
+        replace(given, paths=paths) if isinstance(given, Uploads) else paths, layout, known
+    )
+    loose = [tree.entry(file) for tree in trees if tree.given not in paths for file in tree.files]
+    return replace(inputs, entries=[*inputs.entries, *loose])
+
+
+def _is_labelled(tree: Tree) -> bool:
+    return any(map(tree.folders, tree.files)) or any(map(is_label_table, tree.passed_over))
+
+
+def import_entries(
+    workspace: Workspace,
+    entries: Sequence[Entry],
+    name: str = "",
+    options: ReadOptions = AS_FOUND,
+    on_progress: OnProgress = lambda _: None,
+) -> Imported:
+    """Stores all that can be read or, if interrupted, nothing. Entries without a label become `name`."""
+    check_amount(entries)
+    reader = _Reader(len(entries), options, on_progress)
+    groups: defaultdict[tuple[str, str | None, str], list[Entry]] = defaultdict(list)
+    for entry in entries:
+        if entry.problem:
+            reader.imported.problems.append(f"{entry.shown}: {entry.problem}")
+            continue
+        if not entry.label:
+            folder = PurePosixPath(entry.name).parent
+            entry = replace(entry, label=name, take=str(folder) if folder.name else None)
+        groups[entry.label, entry.person, take_of(entry)].append(entry)
+    for label in {label for label, _, _ in groups}:
+        try:
+            checked_name(label)
+        except InputError as error:
+            raise InputError(f"nothing was added, since a gesture is called {label!r}: {error}") from error
+    new = [NewTake(label, reader.frames(own), person) for (label, person, _), own in groups.items()]
+    for take in workspace.add_takes(new, reader.has_hand):
+        if count := len(take.files):
+            reader.imported.frames[take.label] = reader.imported.frames.get(take.label, 0) + count
+    return reader.imported
+
+
+class _Reader:
+    def __init__(self, files: int, options: ReadOptions, on_progress: OnProgress) -> None:
+        self._options = options
+        self.imported = Imported()
+        self._files, self._done, self._on_progress = files, 0, on_progress
+        self._found: list[bool] = []  # for each frame of the file at hand
+        self._expects_hand = True
+
+    def frames(self, entries: Sequence[Entry]) -> Iterator[Frame]:
+        for entry in entries:
+            self._on_progress(Progress("Storing the frames", self._done, self._files))
+            self._done, self._found, self._expects_hand = self._done + 1, [], entry.label != NONE
+            try:
+                with closing(read_frames(entry.path, self._options)) as read:
+                    yield from islice(read, 0, VIDEO_STRIDE * MOST_VIDEO_FRAMES, VIDEO_STRIDE)
+            except InputError as error:
+                self.imported.problems.append(f"{entry.shown}: {error}")
+            if missed := self._found.count(False):
+                share = f" ({missed} of {len(self._found)} frames)" * (len(self._found) > 1)
+                self.imported.without_hand.append(entry.shown + share)
+
+    def has_hand(self, frame: Frame) -> bool:
+        found = True
+        if self._expects_hand:
+            with suppress(ModelError):  # as offline, before the colour networks are downloaded
+                found = bool(finder(frame.kind, NEWEST_VERSIONS[frame.kind])(frame))
+        self._found.append(found)
+        return found

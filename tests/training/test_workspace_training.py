@@ -1,0 +1,93 @@
+"""Bringing files into a workspace, and what training on it will give."""
+
+import shutil
+from types import SimpleNamespace
+
+import cv2
+import pytest
+from drawn_hands import copy_samples
+
+from gesture.bundled import bundled
+from gesture.errors import InputError
+from gesture.storage.workspace import Workspace
+from gesture.training.importing import import_entries, sort_out
+from gesture.training.plans import Plan, extension_plan, renewal_plan
+from gesture.training.workspace_job import Request, WorkspaceJob, cut_off_trainings
+
+FRAME = sorted(bundled("samples/5").iterdir())[0]
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    return Workspace(tmp_path / "workspace")
+
+
+def laid_out(root, names):
+    """What the user picks. A top folder whose name ends in .zip is zipped."""
+    for name in names:
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(FRAME, root / name)
+    for folder in list(root.glob("*.zip")):
+        inside = folder.rename(root.with_name(f"in {folder.stem}"))
+        shutil.make_archive(folder.with_suffix(""), "zip", inside)
+    return sorted(root.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("names", "takes"),
+    [
+        (["a.png", "b.png"], {"named": [2]}),
+        (["photos/a.png", "photos/b.png"], {"named": [2]}),
+        (["x.zip/a.png", "b.png"], {"named": [1, 1]}),
+        (["set/fist/a.png", "set/wave/1/a.png", "set/wave/2/a.png"], {"fist": [1], "wave": [1, 1]}),
+        (["x.zip/set/fist/a.png", "x.zip/set/None/a.png", "b.png"], {"fist": [1], "named": [1], "none": [1]}),
+        (["fist.zip/a.png", "wave/a.png"], {"fist": [1], "wave": [1]}),
+    ],
+)
+def test_labelled_folders_keep_their_labels_and_other_files_get_the_name(workspace, tmp_path, names, takes):
+    imported = import_entries(workspace, sort_out(laid_out(tmp_path / "in", names)).entries, "named")
+    assert {label: [len(t.files) for t in workspace.takes(label)] for label in workspace.labels()} == takes
+    assert imported.frames == {label: sum(counts) for label, counts in takes.items()}
+    assert (imported.problems, imported.without_hand) == ([], [])
+
+
+def test_every_fifth_frame_of_a_video_is_kept_and_those_without_a_hand_are_counted(workspace, tmp_path):
+    hand = cv2.imread(str(FRAME), cv2.IMREAD_UNCHANGED)
+    cv2.imwritemulti(str(tmp_path / "clip.tiff"), [hand] * 10 + [hand * 0 + hand.max()])
+    imported = import_entries(workspace, sort_out([tmp_path / "clip.tiff"]).entries, "open")
+    assert imported.frames == {"open": 3}
+    assert imported.without_hand == [f"{tmp_path / 'clip.tiff'} (1 of 3 frames)"]
+
+
+def test_a_label_that_cannot_be_a_folder_is_named_and_nothing_is_added(workspace, tmp_path):
+    laid_out(tmp_path / "in", ["a.png", "b.png"])
+    (tmp_path / "in/labels.csv").write_text("file,label\na.png,fist\nb.png,up/down\n")
+    with pytest.raises(InputError, match="'up/down'"):
+        import_entries(workspace, sort_out([tmp_path / "in"]).entries)
+    assert workspace.labels() == []
+
+
+def test_plans_tell_the_shipped_digits_from_gestures_that_have_lost_their_samples():
+    def model(labels, projection):
+        return SimpleNamespace(labels=labels, classifiers={"depth": SimpleNamespace(projection=projection)})
+
+    shipped, labels = model(["1", "2"], True), ["2", "FIST", "new", "other", "none"]
+    extended, fresh = model(["1", "2", "fist", "wave"], True), model(["1", "fist"], None)
+    assert extension_plan(labels, None, shipped) == Plan(["2", "FIST", "new"], [], [])
+    assert extension_plan(labels, extended, shipped) == Plan(["2", "fist", "new"], ["1"], ["wave"])
+    assert renewal_plan(labels, extended, shipped) == Plan(["2", "fist"], ["1"], ["wave"])
+    assert renewal_plan(labels, fresh, shipped) == Plan(["fist"], [], ["1"])
+
+
+def test_a_running_or_cancelled_training_is_not_cut_off(workspace):
+    copy_samples(workspace.samples, {"one": "1", "open": "5"}, 1)
+    job = WorkspaceJob(workspace, Request("mine"))
+    assert cut_off_trainings(workspace) == []
+    # What a killed app leaves: the same folder, with nobody holding its lock.
+    left = shutil.copytree(job.output.parent, workspace.root / ".training-left")
+    job.cancel()
+    assert job.status.state == "cancelled"
+    (cut_off,) = cut_off_trainings(workspace)
+    assert (cut_off.request, cut_off.folder) == (Request("mine"), left)
+    cut_off.forget()
+    assert [path.name for path in workspace.root.iterdir()] == ["samples"]
