@@ -1,11 +1,11 @@
 import os
 import shutil
 import signal
-from pathlib import Path
 
 import pytest
+from installing import ROOT, pip
 
-SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+SHARED_DATA = ROOT.parent / "shared" / "data"
 
 
 def pytest_sessionstart():
@@ -39,6 +39,13 @@ def hand_networks():
         return ensure_networks()
     except ModelError as error:
         pytest.skip(str(error))
+
+
+@pytest.fixture(scope="session")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    pip("wheel", "--no-deps", "--wheel-dir", folder, ROOT)
+    return next(folder.glob("*.whl"))
 
 
 def _fail_skip_in_ci(report):

@@ -1,52 +1,16 @@
 """The product as users get it: installed outside the checkout, from a wheel and from a git URL."""
 
 import json
-import os
-import site
 import subprocess
 import sys
-import venv
-import zipfile
-from pathlib import Path
 
 import pytest
-from browser.harness import ROOT, running_app
+from browser.harness import running_app
+from installing import ROOT, installed
 from playwright.sync_api import expect
 
 from gesture import Recognizer
 from gesture.evaluation import evaluate
-
-
-def pip(*arguments):
-    done = subprocess.run([sys.executable, "-m", "pip", *map(str, arguments)], capture_output=True, text=True)
-    if "No matching distribution found for hatchling" in done.stderr:
-        pytest.skip("needs to download the build tool, hatchling")
-    assert done.returncode == 0, done.stderr
-
-
-@pytest.fixture(scope="module")
-def wheel(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("wheel")
-    pip("wheel", "--no-deps", "--wheel-dir", folder, ROOT)
-    return next(folder.glob("*.whl"))
-
-
-def test_the_wheel_is_small_and_installs_two_packages(wheel):
-    assert wheel.stat().st_size < 30e6
-    with zipfile.ZipFile(wheel) as archive:
-        tops = {name.split("/")[0] for name in archive.namelist()}
-    assert {top for top in tops if not top.endswith(".dist-info")} == {"gesture", "svm"}
-
-
-def installed(source, folder):
-    """The Python of a new environment that has `source`, and borrows its dependencies from this one."""
-    builder = venv.EnvBuilder(symlinks=os.name != "nt")
-    builder.create(folder)
-    python = Path(builder.ensure_directories(folder).env_exe)
-    pip("--python", python, "install", "--no-deps", source)
-    package = next(folder.rglob("site-packages/gesture"))
-    (package.parent / "dependencies.pth").write_text("\n".join(site.getsitepackages()))
-    return python
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
