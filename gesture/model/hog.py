@@ -3,12 +3,11 @@
 scikit-image's `hog` is the definition, and a test holds this code equal to it.
 """
 
+import functools
 import math
 
 import cv2
 import numpy as np
-
-from gesture.compiled import compiled
 
 ORIENTATIONS = 9
 CELL = 8
@@ -16,18 +15,23 @@ BLOCK = 2
 _STAR = 32  # pixels of a cell in the picture
 _EPSILON = 1e-5
 _HYS_CLIP = 0.2
-_BIN_EDGES = np.radians(np.arange(1, ORIENTATIONS) * 180 / ORIENTATIONS)
-_EDGE_COS, _EDGE_SIN = np.cos(_BIN_EDGES), np.sin(_BIN_EDGES)
+# Minus the cotangent rises with the angle, and is cheaper than an arctangent.
+_BIN_EDGES = -1 / np.tan(np.arange(1, ORIENTATIONS) * np.pi / ORIENTATIONS)
 
 
 def hog_features(patches: np.ndarray) -> np.ndarray:
     """One float32 row of HOG values for each of `patches`, shaped (n, height, width): 1,764 at 64×64."""
-    return _hog(np.ascontiguousarray(patches, dtype=np.float32))
+    blocks = _blocks(patches.shape[1] // CELL, patches.shape[2] // CELL)
+    features = np.empty((len(patches), blocks.size), np.float32)
+    for row, patch in zip(features, patches, strict=True):
+        clipped = np.minimum(_normalised(_cell_histograms(patch).take(blocks)), _HYS_CLIP)
+        row[:] = _normalised(clipped).ravel()
+    return features
 
 
 def hog_picture(patch: np.ndarray) -> np.ndarray:
     """The cells' histograms drawn as stars, in 8-bit grey. Each ray runs along the edges that it counts."""
-    cells = _cell_histograms(np.ascontiguousarray(patch, dtype=np.float32))
+    cells = _cell_histograms(patch)
     rays = np.zeros((ORIENTATIONS, _STAR, _STAR), np.uint8)
     middle = _STAR // 2
     for ray, angle in zip(rays, (np.arange(ORIENTATIONS) + 0.5) * np.pi / ORIENTATIONS, strict=True):
@@ -37,51 +41,36 @@ def hog_picture(patch: np.ndarray) -> np.ndarray:
     return (255 * np.sqrt(stars / max(stars.max(), _EPSILON))).astype(np.uint8)
 
 
-@compiled()
 def _cell_histograms(patch: np.ndarray) -> np.ndarray:
-    height, width = patch.shape
-    cells = np.zeros((height // CELL, width // CELL, ORIENTATIONS))
-    for y in range(height // CELL * CELL):
-        for x in range(width // CELL * CELL):
-            dy = np.float64(patch[y + 1, x] - patch[y - 1, x]) if 0 < y < height - 1 else 0.0
-            dx = np.float64(patch[y, x + 1] - patch[y, x - 1]) if 0 < x < width - 1 else 0.0
-            if dx == 0 and dy == 0:
-                continue
-            if dy < 0 or (dy == 0 and dx < 0):
-                dx, dy = -dx, -dy
-            # Counting the bin edges that the gradient has passed is cheaper than an arctangent.
-            orientation = 0
-            for edge in range(ORIENTATIONS - 1):
-                orientation += dy * _EDGE_COS[edge] >= dx * _EDGE_SIN[edge]
-            cells[y // CELL, x // CELL, orientation] += math.sqrt(dx * dx + dy * dy) / CELL**2
-    return cells
+    """Shaped (rows, columns, orientations)."""
+    patch = np.ascontiguousarray(patch, np.float32)
+    rows, columns = patch.shape[0] // CELL, patch.shape[1] // CELL
+    # Central differences, which the mirrored border makes 0 there.
+    across, down = (
+        cv2.Sobel(patch, -1, x, 1 - x, ksize=1)[: rows * CELL, : columns * CELL].ravel() for x in (1, 0)
+    )
+    sloping = np.flatnonzero(np.logical_or(across, down))
+    dx, dy = across[sloping].astype(float), down[sloping].astype(float)
+    slopes = np.divide(-dx, dy, out=np.full_like(dx, -np.inf), where=dy != 0)
+    bins = _first_bins(rows, columns)[sloping] + _BIN_EDGES.searchsorted(slopes, "right")
+    cells = np.bincount(bins, np.sqrt(dx * dx + dy * dy), rows * columns * ORIENTATIONS)
+    return cells.reshape(rows, columns, ORIENTATIONS) / CELL**2
 
 
-@compiled()
-def _normalise(block: np.ndarray, ceiling: float) -> None:
-    squares = _EPSILON**2
-    for value in block:
-        squares += value * value
-    scale = 1 / math.sqrt(squares)
-    for i in range(block.size):
-        block[i] = min(block[i] * scale, ceiling)
+def _normalised(blocks: np.ndarray) -> np.ndarray:
+    return blocks / np.sqrt(np.einsum("ij,ij->i", blocks, blocks) + _EPSILON**2)[:, None]
 
 
-@compiled()
-def _hog(patches: np.ndarray) -> np.ndarray:
-    count, height, width = patches.shape
-    rows, columns = height // CELL - BLOCK + 1, width // CELL - BLOCK + 1
-    block = np.empty(BLOCK * BLOCK * ORIENTATIONS)
-    features = np.empty((count, rows * columns * block.size), np.float32)
-    for n in range(count):
-        cells = _cell_histograms(patches[n])
-        for place in range(rows * columns):
-            for cell in range(BLOCK * BLOCK):
-                y, x = place // columns + cell // BLOCK, place % columns + cell % BLOCK
-                for orientation in range(ORIENTATIONS):
-                    block[cell * ORIENTATIONS + orientation] = cells[y, x, orientation]
-            _normalise(block, _HYS_CLIP)
-            _normalise(block, 1.0)
-            for i in range(block.size):
-                features[n, place * block.size + i] = block[i]
-    return features
+@functools.cache
+def _first_bins(rows: int, columns: int) -> np.ndarray:
+    """Where the histogram of each pixel's cell starts."""
+    cells = np.arange(rows * columns).reshape(rows, columns)
+    return ORIENTATIONS * cells.repeat(CELL, axis=0).repeat(CELL, axis=1).ravel()
+
+
+@functools.cache
+def _blocks(rows: int, columns: int) -> np.ndarray:
+    """A row for each block: the indices of its bins."""
+    bins = np.arange(rows * columns * ORIENTATIONS).reshape(rows, columns, ORIENTATIONS)
+    windows = np.lib.stride_tricks.sliding_window_view(bins, (BLOCK, BLOCK, ORIENTATIONS))
+    return windows.reshape(-1, BLOCK * BLOCK * ORIENTATIONS)

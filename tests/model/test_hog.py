@@ -25,7 +25,7 @@ SHAPES = {
 
 
 @pytest.mark.parametrize("shape", SHAPES)
-def test_the_compiled_hog_equals_scikit_images(shape):
+def test_hog_equals_scikit_images(shape):
     patch = SHAPES[shape].astype(np.float32)
     np.testing.assert_allclose(hog_features(patch[None])[0], definition(patch), atol=1e-6)
 
