@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from gesture.render.capsules import Camera, draw_capsules, moved
-from gesture.render.flesh import hand_capsules
+from gesture.render.hand_model import hand_capsules
 from gesture.render.poses import named_pose
 from gesture.render.skeleton import landmarks
 

@@ -1,7 +1,7 @@
 """Hand shapes by name, and the joint angles that people make them with."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 
@@ -21,6 +21,7 @@ class Form:
     thumbs: tuple[Thumb, ...]
     weight: float = 1.0  # how common it is among the forms of its label
     closed: bool = False  # raised fingers lie side by side
+    crossed: bool = False  # the middle finger lies behind the index
 
     @property
     def raised(self) -> np.ndarray:
@@ -53,6 +54,8 @@ _FLEXION = {
     "h": ((0, 65, 35), (35, 105, 75)),  # hooked
     "c": ((15, 25, 10), (50, 55, 35)),  # cupped
     "p": ((55, 0, 0), (85, 20, 10)),  # pointing out of the palm
+    "s": ((8, 24, 8), (42, 58, 32)),  # slack
+    "g": ((25, 45, 20), (65, 95, 55)),  # gripping
 }
 _TUCKED: tuple[Thumb, ...] = ("holding", "holding", "holding", "across")
 
@@ -84,7 +87,12 @@ FORMS = {
     "index+ring+little": Form(OTHER, "ufuu", ("holding", "out"), 0.6),
     "thumb+index+middle+ring": Form(OTHER, "uuuf", ("out",), 0.3),
     "claw": Form(OTHER, "hhhh", ("across", "opposed", "out"), 0.8),
-    "hook": Form(None, "hfff", ("holding", "opposed"), 0.3),
+    "hook": Form(OTHER, "hfff", ("holding", "holding", "opposed"), 2.5),
+    "two hooks": Form(OTHER, "hhff", ("holding",), 0.5),
+    "crossed": Form(OTHER, "uuff", ("holding",), 2, closed=True, crossed=True),
+    "relaxed": Form(OTHER, "ssss", ("beside", "beside", "opposed", "out"), 3),
+    "grip": Form(OTHER, "gggg", ("opposed", "beside", "out", "reaching"), 3),
+    "half closed": Form(OTHER, "sggg", ("beside", "opposed"), 1),
     "ring of fingers": Form(OTHER, "rrrr", ("touching",), 0.8, closed=True),
     "cup": Form(OTHER, "cccc", ("opposed",), 0.6, closed=True),
     "pinch": Form(OTHER, "rfff", ("touching", "opposed"), 0.4),
@@ -117,13 +125,41 @@ def named_pose(name: str, rng: np.random.Generator) -> Pose:
     if raised.any():
         flexion[~raised, 0] -= rng.uniform(0, 12, (~raised).sum())
     lowered = np.flatnonzero(~raised)
+    spread = _spread(raised, form.closed, rng)
+    if form.crossed:
+        spread[:2] += rng.uniform(0.6, 1.3) * np.array([-8, 12])
+        flexion[:2, 0] = flexion[:2, 0].mean() + np.array([7, -9])
+    elif "s" in form.fingers:
+        spread += rng.uniform(0, 1) * np.array([10, 0, -10, -20])
     return Pose(
         raised,
         np.radians(flexion),
-        np.radians(_spread(raised, form.closed, rng)),
+        np.radians(spread),
         form.thumbs[rng.integers(len(form.thumbs))],
         int(lowered[0]) if lowered.size else 3,
     )
+
+
+def arbitrary_pose(rng: np.random.Generator) -> Pose:
+    """Any joint angles at all, for the shapes that users teach and no form foresees."""
+    curl = rng.uniform(-0.4, 1.3, (4, 1)) if rng.random() < 0.6 else rng.uniform(-0.1, 1.1)
+    bend = np.clip(curl + rng.normal(0, 0.25, 3) + rng.normal(0, 0.17, (4, 3)), -0.1, 1)
+    raised = bend.sum(axis=1) < 0.6
+    spread = _spread(bend[:, 0] < 0.5, rng.random() < 0.3, rng) + rng.normal(0, 4, 4)
+    thumbs = get_args(Thumb)
+    thumb = thumbs[rng.integers(len(thumbs))]
+    return Pose(raised, np.radians(bend * (90, 110, 70)), np.radians(spread), thumb, int(rng.integers(4)))
+
+
+def splayed(pose: Pose, rng: np.random.Generator) -> Pose:
+    """With the raised fingers, and a free thumb, stretched as far apart as they go."""
+    wider = np.clip(pose.spread * rng.uniform(1, 1.6), np.radians(-48), np.radians(27))
+    thumb = "reaching" if pose.thumb == "out" and rng.random() < 0.6 else pose.thumb
+    flexion = pose.flexion.copy()
+    if pose.raised.all() and thumb == "reaching":
+        # In a hand that reaches out, the outer fingers droop.
+        flexion[:, 0] += np.array([0, 0.15, 0.8, 1]) * np.radians(rng.uniform(-10, 85))
+    return replace(pose, flexion=flexion, spread=np.where(pose.raised, wider, pose.spread), thumb=thumb)
 
 
 def _spread(raised: np.ndarray, closed: bool, rng: np.random.Generator) -> np.ndarray:

@@ -5,35 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from gesture.model.prediction import NONE
-from gesture.render.capsules import Camera, capsule, draw_capsules, moved
-from gesture.render.flesh import PALM_CENTRE, PALM_RADIUS, forearm_capsules, hand_capsules
+from gesture.render.capsules import Camera, capsule, draw_capsules
+from gesture.render.hand_model import PALM_RADIUS
+from gesture.render.placement import Truth, place_hand
 from gesture.render.poses import Pose, random_pose
-from gesture.render.sensor import noise, sense
-from gesture.render.skeleton import landmarks, unit
-from gesture.render.stance import View, random_stance
+from gesture.render.sensor import as_sensed, noise, sense
+from gesture.render.skeleton import unit
+from gesture.render.stance import View
 from gesture.render.surroundings import FAR, SHOULDER, desk, furniture, person, plane, slab
 
 _CLEARANCE = 50.0  # mm that the rest of the scene keeps behind the hand
-
-
-@dataclass(frozen=True, eq=False)
-class Truth:
-    """Where a rendered hand is. Lengths are in pixels."""
-
-    x: float
-    y: float
-    radius: float  # of the palm
-    angle: float  # radians clockwise from up
-    joints: np.ndarray  # (21, 2)
-
-    def shows(self, pose: Pose) -> bool:
-        """Whether `pose` can be made out from here: what is raised stands clear of what is not."""
-        reach = np.linalg.norm(self.joints[1:] - (self.x, self.y), axis=1).reshape(5, 4) / self.radius
-        thumb, fingers = reach[0, 3], reach[1:]
-        if pose.thumb in ("out", "reaching") and thumb < 1.6:
-            return False
-        folded = fingers[~pose.raised].max(initial=1)
-        return not pose.raised.any() or bool(fingers[pose.raised, 3].mean() > folded + 0.5)
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,32 +59,24 @@ def render_scene(pose: Pose | None, shot: Shot, rng: np.random.Generator) -> Sce
     if pose is None:
         attached = [person(place + rng.normal(0, (150, 150, 30)), (-1, 1), rng)] * (rng.random() < 0.65)
     else:
-        stance = random_stance(shot.view, place, rng)
-        turn = stance.turn
-        wrist = place - turn @ PALM_CENTRE * size
-        joints = landmarks(pose.strained(stance.strain), rng)
-        capsules = moved(hand_capsules(joints, rng), turn, wrist, size)
-        # Sensors fatten fingers, or pare them down.
-        capsules[:, 3::4] += rng.triangular(-1.5, 0.5, 4.5)
-        draw_capsules(hand, capsules, camera)
-        knuckles = camera.project(place + turn @ PALM_CENTRE) - spot
-        angle = float(np.arctan2(knuckles[0], -knuckles[1]))
-        truth = Truth(spot[0], spot[1], radius, angle, camera.project(wrist + joints @ turn.T * size))
+        placed = place_hand(pose, shot.view, camera, place, size, rng)
+        draw_capsules(hand, as_sensed(placed.capsules, rng), camera)
+        truth = placed.truth
 
-    depth = _room(camera, spot, distance, hand, rng)
+    depth = room(camera, spot, distance, hand, rng)
     if pose is not None:
-        forearm, elbow = forearm_capsules(stance.to_elbow, rng)
+        forearm, elbow = placed.forearm(rng)
         if rng.random() < 0.9:
-            draw_capsules(depth, moved(forearm, turn, wrist, size), camera)
-            attached = [_owner(wrist + turn @ elbow * size, distance, rng)] * (rng.random() < 0.8)
+            draw_capsules(depth, forearm, camera)
+            attached = [owner(elbow, distance, rng)] * (rng.random() < 0.8)
     for capsules in attached:
         layer = np.full_like(depth, FAR)
         draw_capsules(layer, capsules, camera)
-        _add_behind(depth, layer + noise(depth.shape, radius * 0.8, rng) * np.float32(3), hand)
+        add_behind(depth, layer + noise(depth.shape, radius * 0.8, rng) * np.float32(3), hand)
     return Scene(sense(np.minimum(depth, hand), distance, distance / camera.focal, rng), distance, truth)
 
 
-def _owner(elbow: np.ndarray, distance: float, rng: np.random.Generator) -> np.ndarray:
+def owner(elbow: np.ndarray, distance: float, rng: np.random.Generator) -> np.ndarray:
     """The upper arm from `elbow`, and the person it belongs to."""
     side = int(rng.choice([-1, 1]))
     shoulder = elbow + 290 * unit(np.array([rng.normal(0, 0.5), rng.uniform(-1, 0.1), rng.uniform(0.1, 1)]))
@@ -112,14 +85,14 @@ def _owner(elbow: np.ndarray, distance: float, rng: np.random.Generator) -> np.n
     return np.vstack([upper_arm, person(shoulder - (side * SHOULDER, 55, 0), (-side,), rng)])
 
 
-def _room(
+def room(
     camera: Camera, spot: np.ndarray, distance: float, hand: np.ndarray, rng: np.random.Generator
 ) -> np.ndarray:
     """A wall, with furniture, a desk and bystanders at any distance before it."""
     gap = np.exp(rng.uniform(np.log(130), np.log(4000)))
     depth = np.full_like(hand, FAR)
     if rng.random() < 0.85:
-        _add_behind(depth, plane(camera, spot, distance + gap, rng.normal(0, 0.35, 2)), hand)
+        add_behind(depth, plane(camera, spot, distance + gap, rng.normal(0, 0.35, 2)), hand)
     for _ in range(rng.integers(0, 7)):
         away = distance * rng.uniform(0.55, 1.1) if rng.random() < 0.25 else distance + gap * rng.random()
         place = camera.point_at(rng.uniform(0, camera.width), rng.uniform(0, camera.height), away)
@@ -136,8 +109,8 @@ def _room(
     return depth
 
 
-def _add_behind(depth: np.ndarray, layer: np.ndarray, hand: np.ndarray) -> None:
+def add_behind(depth: np.ndarray, layer: np.ndarray, hand: np.ndarray, clearance: float = _CLEARANCE) -> None:
     """Draws `layer`, moved back as far as it takes to leave the hand in plain view."""
     covered = hand < FAR
-    overlap = float(np.max(hand[covered] + _CLEARANCE - layer[covered], initial=0))
+    overlap = float(np.max(hand[covered] + clearance - layer[covered], initial=0))
     np.minimum(depth, layer + np.float32(overlap), out=depth)

@@ -1,4 +1,4 @@
-"""What depth sensors do to a true depth image, and what files then do to that."""
+"""What depth sensors do to a true depth image."""
 
 import functools
 
@@ -26,29 +26,9 @@ def sense(depth: np.ndarray, subject: float, pixel: float, rng: np.random.Genera
     return np.maximum(depth, 0)
 
 
-def store(depth: np.ndarray, subject: float, rng: np.random.Generator) -> tuple[np.ndarray, float]:
-    """Sensed millimetres as some file holds them, and the millimetres in one of its steps at the subject.
-
-    The step is negative where near is bright.
-    """
-    valid = depth > 0
-    way = rng.random()
-    if way < 0.5 or not valid.any():
-        return np.rint(depth).astype(np.uint16), 1.0
-    if way < 0.58:
-        step = rng.uniform(1, 7)
-        disparity = 4000 - subject**2 / step / np.maximum(depth, subject / 3)
-        return (np.rint(np.maximum(disparity, 1)) * valid).astype(np.uint16), step
-    step = np.exp(rng.uniform(np.log(2), np.log(24)))
-    level = rng.uniform(120 / step, 120 / step + 90)
-    grey = np.clip(np.rint((depth - subject) / step + level), 1, 254).astype(np.uint8)
-    if rng.random() < 0.25:
-        grey, step = 255 - grey, -step
-    grey *= valid
-    if abs(step) < 9 and rng.random() < 0.5:
-        _, encoded = cv2.imencode(".jpg", grey, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(78, 97))])
-        grey = np.asarray(cv2.imdecode(encoded, cv2.IMREAD_GRAYSCALE))
-    return grey, step
+def as_sensed(capsules: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Sensors fatten fingers, or pare them down."""
+    return capsules + np.tile([0, 0, 0, rng.triangular(-1.5, 0.5, 4.5)], 2)
 
 
 @functools.cache

@@ -9,7 +9,8 @@ from gesture.render.skeleton import rotation, unit
 
 # shown: raised, with its palm to the camera. loose: at any roll, also steeply tilted or from behind.
 # any: also edge-on and end-on, where no digit can be read. outstretched: only the steeply tilted.
-View = Literal["shown", "loose", "any", "outstretched"]
+# end-on: knuckles towards the camera and the wrist turned any way, as a thumb is raised.
+View = Literal["shown", "loose", "any", "outstretched", "end-on"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,9 +25,11 @@ def random_stance(view: View, place: np.ndarray, rng: np.random.Generator) -> St
     yaw, pitch = np.radians(np.clip(rng.normal((0, 4), (20, 17)), -45, 45))
     roll = rng.normal(0, 0.35) if rng.random() < 0.65 else rng.uniform(-np.pi, np.pi)
     chance = 1.0 if view == "shown" else rng.random()
-    outstretched = chance < 0.3 or view == "outstretched"
+    outstretched = chance < 0.3 or view in ("outstretched", "end-on")
     if view == "shown":
         yaw, pitch, roll = 0.6 * yaw, 0.6 * pitch, rng.normal(0, 0.3)
+    elif view == "end-on":
+        yaw, pitch = rng.uniform(-np.pi, np.pi), np.radians(rng.uniform(30, 90))
     elif outstretched:
         # On an arm stretched towards the camera, the wrist can't bend far enough to show the palm square on.
         yaw, pitch = 1.45 * yaw + np.pi * (rng.random() < 0.15), np.radians(rng.uniform(28, 75))

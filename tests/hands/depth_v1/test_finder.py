@@ -5,7 +5,7 @@ from gesture.hands.depth_v1 import find_depth_hand
 from gesture.hands.depth_v1.rings import emptiest
 from gesture.hands.depth_v1.surface import read_surface
 from gesture.render.capsules import Camera, draw_capsules, moved
-from gesture.render.flesh import forearm_capsules, hand_capsules
+from gesture.render.hand_model import forearm_capsules, hand_capsules
 from gesture.render.poses import named_pose
 from gesture.render.skeleton import landmarks, rotation
 

@@ -1,4 +1,4 @@
-"""The capsules that clothe a skeleton: palm, fingers and forearm, in the skeleton's own space."""
+"""The capsules around a skeleton: palm, fingers and forearm, in the skeleton's own space."""
 
 import numpy as np
 
@@ -7,6 +7,10 @@ from gesture.render.skeleton import KNUCKLES, WRIST
 
 PALM_CENTRE = np.array([0.0, 52.0, 0.0])
 PALM_RADIUS = 42.0
+
+# Rows of `hand_capsules`, which start with three bones for each of thumb, index, middle, ring and little.
+THUMB_BONES = slice(1, 3)  # its first bone lies inside the palm
+FINGER_BONES = slice(3, 15)
 
 _FINGER_RADII = np.array(
     [[11.5, 9.8, 8.6, 7.5], [11.5, 9.9, 8.7, 7.6], [11, 9.3, 8.2, 7.2], [10.5, 8.3, 7.4, 6.5]]
