@@ -1,26 +1,35 @@
-"""`python -m rebuild [PART...]` rebuilds the named parts, or all of them."""
+"""`python -m rebuild [PART...]` rebuilds the named parts, or all but the networks.
+
+Stored models depend on the networks of their patch version, so new networks need a new version.
+"""
 
 import argparse
 import shutil
 import sys
 import time
 import tomllib
+from pathlib import Path
 from typing import Any
 
 from gesture.bundled import bundled
-from gesture.hands.depth_v1.network import shipped_networks
+from gesture.hands.depth.network import FOLDER
 from gesture.model.file import save_model, shipped_path
 from gesture.render.folder import write_frames
 from rebuild import colour
-from rebuild.depth import build_depth_classifier
+from rebuild.depth.classifier import build_depth_classifier
 
-PARTS = ("depth", "colour", "samples")
+PARTS = ("networks", "depth", "colour", "samples")
+_CHECKPOINTS = Path("build/checkpoints")
 
 
 def rebuild(part: str, seed: int, settings: dict[str, Any]) -> None:
-    if part == "depth":
-        classifier = build_depth_classifier(shipped_networks(), seed, **settings)
-        save_model(shipped_path("depth"), {"depth": classifier})
+    if part == "networks":
+        from rebuild.depth.networks import build_networks  # only this part needs PyTorch
+
+        build_networks(FOLDER, _CHECKPOINTS, seed, **settings)
+        shutil.rmtree(_CHECKPOINTS)
+    elif part == "depth":
+        save_model(shipped_path("depth"), {"depth": build_depth_classifier(seed, **settings)})
     elif part == "colour":
         save_model(shipped_path("colour"), {"colour": colour.build(seed, **settings)})
     else:
@@ -31,7 +40,7 @@ def rebuild(part: str, seed: int, settings: dict[str, Any]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m rebuild", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
-    parts = parser.parse_args().parts or PARTS
+    parts = parser.parse_args().parts or PARTS[1:]
     if unknown := set(parts) - set(PARTS):
         parser.error(f"no such part: {', '.join(sorted(unknown))}")
     settings = tomllib.loads(bundled("models/settings.toml").read_text(encoding="utf-8"))

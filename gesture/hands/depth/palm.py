@@ -1,0 +1,60 @@
+"""Where a hand is, and the upright crop around it."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+CROP_SIZE = 64
+CROP_RADIUS = CROP_SIZE / 6.2  # the palm's, in the crop's pixels
+CROP_PALM = np.array([CROP_SIZE / 2 - 0.5, CROP_SIZE / 2 - 0.5 + 0.6 * CROP_RADIUS])  # fingers need the room
+
+
+@dataclass(frozen=True)
+class Palm:
+    """In the frame's pixels."""
+
+    x: float
+    y: float
+    radius: float
+    angle: float  # where the hand points, in radians clockwise from up
+
+    @property
+    def axes(self) -> np.ndarray:
+        """Its right and its down as columns, each one radius long."""
+        cos, sin = self.radius * math.cos(self.angle), self.radius * math.sin(self.angle)
+        return np.array([[cos, -sin], [sin, cos]])
+
+    def crop_to_frame(self) -> np.ndarray:
+        """The affine map from the crop's pixels to the frame's."""
+        linear = self.axes / CROP_RADIUS
+        return np.column_stack([linear, (self.x, self.y) - linear @ CROP_PALM])
+
+    def distance(self, other: "Palm") -> float:
+        """Between the centres, in this palm's radii."""
+        return math.hypot(other.x - self.x, other.y - self.y) / self.radius
+
+    def prominence(self, openness: float) -> float:
+        """How much it looks shown to the camera: an open, raised, near hand goes before one that rests.
+
+        `openness` is the distance of the farthest fingertip, in three radii.
+        """
+        return (1 + max(openness, 0)) * (1 + 0.12 * math.cos(self.angle)) * self.radius**0.25
+
+    def correction(self, other: "Palm") -> np.ndarray:
+        """`other` from here: right and down in radii, the log of its size, cosine and sine of its turn."""
+        shift = self.axes.T @ (other.x - self.x, other.y - self.y) / self.radius**2
+        turn = other.angle - self.angle
+        return np.array([*shift, math.log(other.radius / self.radius), math.cos(turn), math.sin(turn)])
+
+    def corrected(self, correction: np.ndarray) -> "Palm":
+        right, down, growth, cos, sin = correction.tolist()
+        x, y = (self.axes @ (right, down)).tolist()
+        angle = math.remainder(self.angle + math.atan2(sin, cos), math.tau)
+        return Palm(self.x + x, self.y + y, self.radius * math.exp(growth), angle)
+
+    def mapped(self, matrix: np.ndarray) -> "Palm":
+        """Under an affine map that keeps shapes, and may mirror them."""
+        x, y = (matrix @ (self.x, self.y, 1)).tolist()
+        right, down = (matrix[:, :2] @ -self.axes[:, 1]).tolist()
+        return Palm(x, y, math.hypot(right, down), math.atan2(right, -down))

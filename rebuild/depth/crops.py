@@ -1,0 +1,82 @@
+"""What the cutter learns from: crops that miss their hand a little, and the detector's mistakes."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from tqdm import tqdm
+
+from gesture.hands.depth.channels import cutter_channels
+from gesture.hands.depth.cutter import HAND, INVERTED_HAND, NO_HAND
+from gesture.hands.depth.detector import propose
+from gesture.hands.depth.network import Network
+from gesture.hands.depth.palm import CROP_SIZE, Palm
+from rebuild.depth.examples import Example, TrueHand
+
+_FALSE = 0.2
+_INVERTED = 0.04
+_FAR_OFF = 0.3
+# Standard deviations of a miss: right and down in radii, the log of the size, and radians.
+_SMALL_MISS = np.array([0.12, 0.12, 0.08, 0.15])
+_LARGE_MISS = np.array([0.3, 0.3, 0.18, 0.5])
+_MIRROR = np.array([-1, 1, 1, 1, -1])
+
+
+@dataclass(frozen=True, eq=False)
+class FalsePalm:
+    example: Example
+    inverted: bool
+    palm: Palm
+
+
+def false_palms(examples: Sequence[Example], detector: Network, rng: np.random.Generator) -> list[FalsePalm]:
+    """Hard negatives: what the detector proposes that is plainly no hand."""
+    found = []
+    for example in tqdm(examples, "looking for false palms", disable=None):
+        inverted = rng.random() < 0.25
+        area = round(min(example.surface.pixels.size, 160 * 120) * math.exp(rng.uniform(-3, 0.3)))
+        for proposal in propose(
+            example.inverted() if inverted else example.surface, detector, max(area, 600)
+        ):
+            if not any(_may_be(hand.palm, proposal.palm) for hand in example.hands):
+                found += [FalsePalm(example, inverted, proposal.palm)] * (1 + int(4 * proposal.heat))
+    return found
+
+
+def _may_be(truth: Palm, palm: Palm) -> bool:
+    off = truth.distance(palm) * min(1, truth.radius / palm.radius)
+    return off < 1.5 and 0.45 < palm.radius / truth.radius < 2.2
+
+
+def missed(palm: Palm, rng: np.random.Generator, far_off: float = _FAR_OFF) -> Palm:
+    """`palm` as the detector, or the frame before, might give it."""
+    is_far = rng.random() < far_off
+    right, down, growth, turn = rng.normal(0, _LARGE_MISS if is_far else _SMALL_MISS)
+    if is_far and rng.random() < 0.2:
+        turn = rng.uniform(-math.pi, math.pi)
+    return palm.corrected(np.array([right, down, growth, math.cos(turn), math.sin(turn)]))
+
+
+def random_crop(
+    hands: Sequence[tuple[Example, TrueHand]], false: Sequence[FalsePalm], rng: np.random.Generator
+) -> tuple[np.ndarray, ...]:
+    """Channels, the wanted drawing, what the crop is, the wanted correction, and the fingers' extension."""
+    drawing, correction, extension = np.zeros((CROP_SIZE, CROP_SIZE, 4), np.uint8), np.zeros(5), np.zeros(5)
+    if (chance := rng.random()) < _FALSE:
+        mistake = false[rng.integers(len(false))]
+        example, inverted, kind = mistake.example, mistake.inverted, NO_HAND
+        palm = missed(mistake.palm, rng, 0)
+    else:
+        example, hand = hands[rng.integers(len(hands))]
+        inverted = chance < _FALSE + _INVERTED
+        palm, kind = missed(hand.palm, rng), INVERTED_HAND if inverted else HAND
+        to_drawing = hand.to_drawing @ np.vstack([palm.crop_to_frame(), (0, 0, 1)])
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        drawing = cv2.warpAffine(hand.drawing, to_drawing, (CROP_SIZE, CROP_SIZE), flags=flags)
+        correction, extension = palm.correction(hand.palm), hand.extension - 3
+    channels = cutter_channels(example.inverted() if inverted else example.surface, palm)
+    if rng.random() < 0.5:
+        channels, drawing, correction = channels[..., ::-1], drawing[:, ::-1], correction * _MIRROR
+    return channels, drawing, np.array(kind), correction.astype(np.float32), extension.astype(np.float32)

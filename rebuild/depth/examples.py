@@ -1,0 +1,115 @@
+"""Everyday scenes with the right answer: where each hand is, and its clean drawing."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from gesture.hands.depth.palm import Palm
+from gesture.hands.depth.surface import Surface, read_surface
+from gesture.model.prediction import OTHER
+from gesture.render.capsules import Camera, draw_capsules
+from gesture.render.everyday import everyday_scene
+from gesture.render.hand_model import FINGER_BONES, THUMB_BONES
+from gesture.render.placement import PlacedHand
+from gesture.render.poses import DIGITS, Pose, arbitrary_pose, random_pose, splayed
+from gesture.render.stance import View
+from gesture.render.surroundings import FAR
+
+_DIGIT_SHARES = np.array([0.16, 0.16, 0.26, 0.18, 0.24])
+# Steep views vary the most, and the more so the more fingers are up, so they get extra frames.
+_OUTSTRETCHED = {"1": 0.08, "2": 0.08, "3": 0.1, "4": 0.2, "5": 0.35}
+_WIDE = 0.25  # share of scenes that show a whole room
+_EMPTY = 0.14
+_TWO_HANDS = 0.15
+_CUT_OFF = 0.5  # palm radii; a digit with a tip further beyond the frame can't be read
+_DRAWN_RADIUS = 13  # pixels
+_DRAWN_SIDE = 100
+_RIDGE = 5.0  # mm, the radius of a finger's ridge
+_SKIN = 11.0  # mm; a ridge deeper than this lies behind something else
+_RELIEF = 45.0  # mm that take half of the relief's range
+
+
+@dataclass(frozen=True, eq=False)
+class TrueHand:
+    palm: Palm
+    drawing: np.ndarray  # bytes: silhouette, relief, the fingers' ridges and the thumb's, along the last axis
+    to_drawing: np.ndarray  # the affine map from the frame's pixels
+    tips: np.ndarray  # (5, 2) in the frame's pixels
+    extension: np.ndarray  # (5,) from the wrist to each tip, in palm radii
+    label: str | None  # None: neither a digit nor plainly none
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    surface: Surface
+    hands: list[TrueHand]
+    too_close: bool
+
+    def inverted(self) -> Surface:
+        """The frame read with the wrong polarity."""
+        return read_surface(self.surface.pixels, "bright" if self.surface.near == "dark" else "dark")
+
+
+def random_example(rng: np.random.Generator) -> list[Example]:
+    """Any shape, in any view, or none."""
+    hands = 0 if rng.random() < _EMPTY else 1 + (rng.random() < _TWO_HANDS)
+    return [example_of([_any_shape(rng) for _ in range(hands)], rng.random() < _WIDE, rng)]
+
+
+def labelled_shape(label: str, rng: np.random.Generator) -> tuple[str, Pose, View]:
+    pose = random_pose(label, rng)
+    if label == OTHER:
+        views: list[View] = ["shown", "loose", "any", "any", "end-on"]
+        return label, pose, views[rng.integers(len(views))]
+    if rng.random() < _OUTSTRETCHED[label]:
+        return label, splayed(pose, rng), "outstretched"
+    return label, pose, "loose"
+
+
+def _any_shape(rng: np.random.Generator) -> tuple[str | None, Pose, View]:
+    kind = rng.random()
+    if kind < 0.46:
+        return labelled_shape(str(rng.choice(DIGITS, p=_DIGIT_SHARES)), rng)
+    if kind < 0.73:
+        return labelled_shape(OTHER, rng)
+    return None, arbitrary_pose(rng) if kind < 0.93 else random_pose(None, rng), "any"
+
+
+def example_of(shapes: list[tuple[str | None, Pose, View]], wide: bool, rng: np.random.Generator) -> Example:
+    radius = math.exp(rng.uniform(*np.log((5, 14) if wide else (7, 26))))
+    frame = (208, 156) if wide else (round(7.5 * radius),) * 2
+    scene = everyday_scene([shape[1:] for shape in shapes], radius, frame, rng)
+    hands = []
+    for index, hand in scene.hands.items():
+        (label, pose, _), truth = shapes[index], hand.truth
+        x, y = np.array([truth.x, truth.y]) - scene.corner
+        palm, zoom = Palm(x, y, truth.radius, truth.angle), _DRAWN_RADIUS / truth.radius
+        drawing = _drawing(hand, scene.camera.zoomed(np.array([truth.x, truth.y]), zoom, _DRAWN_SIDE))
+        rows, columns = (np.flatnonzero(drawing[..., 0].any(axis=axis)) for axis in (1, 0))
+        shift = _DRAWN_SIDE / 2 - zoom * np.array([x, y]) - (columns[0], rows[0])
+        tips = truth.joints[4::4] - scene.corner
+        cut_off = np.maximum(-tips, tips - scene.pixels.shape[::-1]).max() > _CUT_OFF * truth.radius
+        hands.append(
+            TrueHand(
+                palm,
+                drawing[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1].copy(),
+                np.column_stack([zoom * np.eye(2), shift]),
+                tips,
+                hand.extension,
+                label if label == OTHER or (truth.shows(pose) and not cut_off) else None,
+            )
+        )
+    return Example(read_surface(scene.pixels, scene.near), hands, scene.too_close)
+
+
+def _drawing(hand: PlacedHand, camera: Camera) -> np.ndarray:
+    thin = hand.capsules.copy()
+    thin[:, 3::4] = _RIDGE * hand.size
+    layers = np.full((3, camera.height, camera.width), FAR, np.float32)
+    for layer, capsules in zip(layers, (hand.capsules, thin[FINGER_BONES], thin[THUMB_BONES]), strict=True):
+        draw_capsules(layer, capsules, camera)
+    silhouette, offsets = layers[0] < FAR, layers[0] - hand.palm[2]
+    relief = 0.5 - 0.5 * offsets / (_RELIEF + np.abs(offsets))
+    ridges = layers[1:] - layers[0] < _SKIN
+    return np.rint(255 * np.dstack([silhouette, relief, *ridges]) * silhouette[..., None]).astype(np.uint8)

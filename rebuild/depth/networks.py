@@ -1,0 +1,53 @@
+"""Trains the detector, and then the cutter, which also learns from the detector's mistakes."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from gesture.hands.depth.channels import CUTTER_CHANNELS, DETECTOR_CHANNELS
+from gesture.hands.depth.network import onnx_runtime_network
+from rebuild.depth.architecture import Cutter, Detector
+from rebuild.depth.crops import false_palms, random_crop
+from rebuild.depth.examples import Example, TrueHand, random_example
+from rebuild.depth.export import export
+from rebuild.depth.losses import cutter_losses, detector_losses
+from rebuild.depth.training import train
+from rebuild.depth.windows import random_window
+from rebuild.parallel import generate
+
+
+def build_networks(
+    folder: Path, checkpoints: Path, seed: int, scenes: int, detector_steps: int, cutter_steps: int
+) -> None:
+    """Writes `detector.onnx` and `cutter.onnx` into `folder`."""
+    checkpoints.mkdir(parents=True, exist_ok=True)
+    examples = generate(random_example, scenes, [seed, 1], "rendering scenes")
+    build_detector(examples, detector_steps, seed, checkpoints, folder)
+    build_cutter(examples, cutter_steps, seed, checkpoints, folder)
+
+
+def build_detector(
+    examples: Sequence[Example], steps: int, seed: int, checkpoints: Path, folder: Path
+) -> None:
+    torch.manual_seed(seed)
+    detector, draw = Detector(), partial(random_window, examples)
+    train(detector, draw, detector_losses, steps, [seed, 2], checkpoints / "detector.pt")
+    export(detector, DETECTOR_CHANNELS, ["maps"], True, folder / "detector.onnx")
+
+
+def build_cutter(examples: Sequence[Example], steps: int, seed: int, checkpoints: Path, folder: Path) -> None:
+    torch.manual_seed(seed)
+    hands = [(example, hand) for example in examples for hand in example.hands if _is_in_frame(example, hand)]
+    detector = onnx_runtime_network(folder / "detector.onnx")
+    false = false_palms(examples[::2], detector, np.random.default_rng([seed, 5]))
+    cutter, draw = Cutter(), partial(random_crop, hands, false)
+    train(cutter, draw, cutter_losses, steps, [seed, 6], checkpoints / "cutter.pt")
+    export(cutter, CUTTER_CHANNELS, ["drawing", "verdict"], False, folder / "cutter.onnx")
+
+
+def _is_in_frame(example: Example, hand: TrueHand) -> bool:
+    height, width = example.surface.pixels.shape
+    return 0 <= hand.palm.x < width and 0 <= hand.palm.y < height
