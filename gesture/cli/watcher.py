@@ -23,6 +23,7 @@ from gesture.sources.reconnect import Outage, reconnecting
 from gesture.sources.streams import is_camera, is_url
 from gesture.sources.urls import shown
 from gesture.streaming.events import HeldGesture, Release, event_labels
+from gesture.streaming.idle import IdleGate
 from gesture.streaming.options import WatchOptions
 from gesture.streaming.stream import Step, Stream
 
@@ -40,7 +41,7 @@ class Watcher:
         self._model = Model.load(chosen.pop("model", None))
         options = WatchOptions(**chosen)
         self._rules = file.rules(self._model.labels, options.hands) if file else None
-        self._stream = Stream(self._model, options)
+        self._stream = Stream(self._model, options, IdleGate())
         self._controller: Controller | None = None
         self._stdout = sys.stdout
         self._judged = False
