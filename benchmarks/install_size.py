@@ -1,4 +1,4 @@
-"""What each dependency costs on disk in this environment, without bytecode: `python benchmarks/install_size.py`."""
+"""What each dependency costs on disk here, without bytecode: `python benchmarks/install_size.py`."""
 
 import tomllib
 from collections.abc import Iterable
