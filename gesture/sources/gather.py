@@ -128,7 +128,8 @@ class _Labeller:
             if self.prefer_table or len({place.label for place in places.values()}) < 2:
                 return self._of_table(tree, table)
             self.warnings.append(
-                f"{tree.shown}: the labels are taken from its folders. To use {table.name}, give that file instead of its folder"
+                f"{tree.shown}: the labels are taken from its folders. To use {table.name}, "
+                "give that file instead of its folder"
             )
         elif self.prefer_table:
             raise InputError(f"{tree.shown}: no table with the columns `file` and `label` lies at its top")

@@ -5,6 +5,8 @@ import shutil
 
 import numpy as np
 import pytest
+from browser.file_steps import give_size
+from browser.steps import go_to, press
 from evaluation.sets import MARKUP, sure_samples, write_flawed_set
 from playwright.sync_api import expect
 
@@ -19,6 +21,10 @@ def flawed(tmp_path_factory):
 def upload(page, files):
     """`files` holds each file's content by its name."""
     page.goto("/batch")
+    add(page, files)
+
+
+def add(page, files):
     payloads = [{"name": name, "mimeType": "image/png", "buffer": content} for name, content in files.items()]
     page.locator("input[type=file]").set_input_files(payloads)
 
@@ -42,10 +48,9 @@ def pick(page, field, option):
 
 def test_uploads_get_cards_and_a_csv_under_their_own_names(page):
     three, five = (sure_samples(label)[0].read_bytes() for label in "35")
-    upload(page, {"=1+1.png": three, f"{MARKUP}.png": five, "cut.png": five[:200], "notes.pdf": b"%PDF"})
-    expect(frames(page)).to_have_text([f"{MARKUP}.png", "=1+1.png", "cut.png"])
-    expect(page.locator(".card .chip")).to_have_text(["5", "3", "error"])
-    expect(page.get_by_text("Passed over 1 file")).to_contain_text("notes.pdf")
+    upload(page, {"=1+1.png": three, f"{MARKUP}.png": five, "cut.png": five[:200], 'say "5".png': five})
+    expect(frames(page)).to_have_text([f"{MARKUP}.png", "=1+1.png", "cut.png", 'say "5".png'])
+    expect(page.locator(".card .chip")).to_have_text(["5", "3", "error", "5"])
     with page.expect_download() as download:
         page.get_by_role("button", name="Download the CSV").click()
     rows = list(csv.DictReader(download.value.path().read_text(encoding="utf-8-sig").splitlines()))
@@ -53,6 +58,7 @@ def test_uploads_get_cards_and_a_csv_under_their_own_names(page):
         (f"{MARKUP}.png", "ok", "5"),
         ("'=1+1.png", "ok", "3"),
         ("cut.png", "error", ""),
+        ('say "5".png', "ok", "5"),
     ]
 
 
@@ -66,6 +72,10 @@ def test_an_uploaded_folder_is_filtered_by_label_status_and_confidence(page, fla
     pick(page, "Label", "5 (2)")
     expect(frames(page)).to_have_text(["flawed/2/=five & 五.png", "flawed/2/really five.png"])
     page.keyboard.press("Escape")
+    go_to(page, "Stages")
+    go_to(page, "Batch")
+    expect(frames(page)).to_have_text(["flawed/2/=five & 五.png", "flawed/2/really five.png"])
+    expect(page.get_by_role("slider").first).to_have_attribute("aria-valuetext", "1%")
     pick(page, "Status", "no hand")
     expect(page.get_by_text("No frame passes these filters")).to_be_visible()
 
@@ -104,31 +114,74 @@ def test_a_long_run_shows_progress_and_can_be_stopped(page, tmp_path):
     expect(page.locator(".card .chip").first).to_have_text("2")
 
 
-def test_a_correction_adds_the_original_frame_to_the_samples(page, app):
-    sample = sure_samples("4")[0]
-    upload(page, {"wrong.png": sample.read_bytes()})
-    page.get_by_role("button", name="wrong.png").filter(has=page.locator(".chip")).click()
-    dialog = page.get_by_role("dialog")
-    expect(dialog.get_by_role("img", name="HOG")).to_be_visible()
+def test_every_file_that_is_picked_gets_a_row_and_a_damaged_zip_hides_none(page):
+    two = sure_samples("2")[0].read_bytes()
+    upload(page, {"a.zip": b"PK\3\4", "b.txt": b"", "c.csv": b"x,y\n1,2\n", "d": two, "e.png": two})
+    expect(frames(page)).to_have_text(["a.zip", "b.txt", "c.csv", "d", "e.png"])
+    expect(page.locator(".card .chip")).to_have_text(["error", "error", "error", "2", "2"])
+    expect(page.locator(".card .blank")).to_contain_text(["not a zip archive", "is empty", "not a matrix"])
 
-    def correct_to(label):
+
+def test_a_second_upload_is_said_to_join_the_first_and_can_stand_alone(page):
+    upload(page, {"first.png": sure_samples("1")[0].read_bytes()})
+    expect(frames(page)).to_have_text(["first.png"])
+    add(page, {"second.png": sure_samples("2")[0].read_bytes()})
+    expect(frames(page)).to_have_text(["first.png", "second.png"])
+    expect(page.get_by_role("alert")).to_contain_text("(second.png) is taken together with what came before")
+    press(page, "Use only the last")
+    expect(frames(page)).to_have_text(["second.png"])
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_an_error_card_names_the_control_that_mends_it(page):
+    depth = read_frame(sure_samples("2")[0]).pixels
+    upload(page, {"bare.raw": depth.tobytes()})
+    expect(page.locator(".card .blank")).to_contain_text(
+        "give its width and height under “How frames are read”"
+    )
+    give_size(page, depth)
+    expect(page.locator(".card .chip")).to_have_text(["2"])
+
+
+def test_a_correction_is_marked_and_a_later_one_replaces_it(page, app, tmp_path):
+    sample = shutil.copy(sure_samples("4")[0], tmp_path / "wrong.png")
+    classify_path(page, tmp_path)
+    dialog, mark = page.get_by_role("dialog"), page.locator(".card .corrected")
+
+    def correct_to(label, action="Add to samples"):
         field = dialog.get_by_role("combobox")
         field.click()
         field.fill(label)
         page.get_by_role("option", name=label).click()
-        dialog.get_by_role("button", name="Add to samples").click()
+        dialog.get_by_role("button", name=action).click()
 
+    def stored():
+        return list(walk((app.workspace / "samples").glob("*/corrections")))
+
+    page.locator(".card").click()
+    expect(dialog.get_by_role("img", name="HOG")).to_be_visible()
     correct_to("爪")
     expect(dialog).to_contain_text("Added to the samples of 爪")
-    [saved] = walk([app.workspace / "samples" / "爪"])
-    assert np.array_equal(read_frame(saved).pixels, read_frame(sample).pixels)
-    dialog.get_by_role("button", name="Undo").click()
-    expect(dialog.get_by_role("combobox")).to_be_visible()
-    assert not saved.exists()
+    assert np.array_equal(read_frame(stored()[0]).pixels, read_frame(sample).pixels)
+    dialog.get_by_role("button", name="Close").click()
+    expect(mark).to_have_text("corrected to 爪")
 
-    correct_to("../x")
-    expect(dialog.get_by_role("alert")).to_contain_text("can't contain '/'")
-    assert not (app.workspace / "x").exists()
+    sample.rename(tmp_path / "renamed.png")
+    press(page, "Run again")
+    expect(frames(page)).to_have_text(["renamed.png"])
+    expect(mark).to_have_text("corrected to 爪")
+    page.locator(".card").click()
+    correct_to("claw", "Replace the correction")
+    expect(dialog).to_contain_text("Added to the samples of claw")
+    assert [file.parts[-3] for file in stored()] == ["claw"]
+
+    for label, cause in [("../x", "can't contain '/'"), ("None", "without a hand")]:
+        correct_to(label, "Replace the correction")
+        expect(dialog.get_by_test_id("stAlertContentError")).to_contain_text(cause)
+    assert [file.parts[-3] for file in stored()] == ["claw"]
+    dialog.get_by_role("button", name="Undo").click()
+    expect(dialog.get_by_role("button", name="Add to samples")).to_be_visible()
+    assert stored() == []
 
 
 def test_a_path_that_does_not_exist_gets_a_message(page, tmp_path):

@@ -1,9 +1,12 @@
+import re
 import shutil
+from functools import partial
 
 import pytest
 from evaluation.sets import MARKUP, sure_samples, write_flawed_set
 from playwright.sync_api import expect
 
+import gesture
 from gesture import Recognizer
 from gesture.evaluation import evaluate
 
@@ -92,6 +95,88 @@ def test_a_zip_is_evaluated_and_its_report_opens_with_no_network(page, flawed, t
     expect(opened.locator("h4:target")).to_have_accessible_name("2 → 5 2 frames")
     assert opened.evaluate("document.images.length > 0 && [...document.images].every(i => i.naturalWidth)")
     assert [url for url in requests if not url.startswith("data:")] == [report.as_uri()]
+
+
+def upload_set(page, way, files):
+    page.goto("/evaluate")
+    page.get_by_role("radio", name=way).click()
+    page.locator("input[webkitdirectory]" if way == "Folder" else "input[type=file]").set_input_files(files)
+
+
+def expect_right(page, figure):
+    expect(accuracy(page).filter(has_text=f"{figure} right")).to_be_visible()
+
+
+def write_set(root, digits):
+    """`digits` holds what each file shows, by its path."""
+    for name, digit in digits.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(sure_samples(digit)[0], root / name)
+    return root
+
+
+def test_a_folder_named_like_a_label_scores_as_on_the_command_line_and_names_what_it_skips(page, tmp_path):
+    folder = write_set(tmp_path / "1", {"1/a.png": "1", "2/a.png": "2", "5/a.png": "5", "loose.png": "1"})
+    shutil.make_archive(folder / "2" / "old", "zip", write_set(tmp_path / "old", {"a.png": "5"}))
+    figures = gesture.evaluate([folder])
+    assert (figures.correct, figures.total) == (3, 3)
+    upload_set(page, "Folder", folder)
+    expect_right(page, "3 of 3")
+    expect(page.locator(".note")).to_have_text(
+        ["Skipped as no frames: 1/2/old.zip.", "Skipped for want of a label: 1/loose.png."]
+    )
+
+
+def test_a_twice_wrapped_zip_is_scored_beside_a_damaged_one(page, tmp_path):
+    write_set(tmp_path / "in/export/set", {"1/a.png": "1", "2/a.png": "2", "2/b.png": "5"})
+    (tmp_path / "bad.zip").write_bytes(b"PK")
+    upload_set(
+        page, "Zip", [tmp_path / "bad.zip", shutil.make_archive(tmp_path / "set", "zip", tmp_path / "in")]
+    )
+    expect_right(page, "2 of 3")
+    expect(page.locator(".card").filter(has_text="bad.zip")).to_contain_text("not a zip archive")
+
+
+def expect_people(page, rows):
+    table = page.get_by_role("table", name="Figures for each person")
+    expect(table.locator("tbody tr")).to_have_text([re.compile(row) for row in rows])
+
+
+def test_folders_of_people_are_noticed_and_scored_by_person(page, tmp_path):
+    write_set(tmp_path, {"ann/1/a.png": "1", "ann/2/a.png": "2", "bo/1/a.png": "1", "bo/2/a.png": "5"})
+    evaluate_folder(page, tmp_path)
+    expect(page.locator(".note").first).to_contain_text("set “Labels from” to “Person, then label”")
+    page.get_by_role("radio", name="Person, then label").click()
+    expect_right(page, "3 of 4")
+    expect_people(page, [r"bo\s+50%\s+1 of 2", r"ann\s+100%\s+2 of 2"])
+
+
+def test_a_table_gives_the_labels_by_its_path_in_a_folder_or_beside_its_frames(page, tmp_path):
+    folder = write_set(tmp_path / "flat", {"a.png": "1", "b.png": "2", "c.png": "5"})
+    (folder / "labels.csv").write_text(
+        "File;Label;Person\na.png;1.0;ann\nb.png;2;ann\nc.png;2;bo\n", "utf-8-sig"
+    )
+    for give in (
+        partial(evaluate_folder, page, folder / "labels.csv"),
+        partial(upload_set, page, "Folder", folder),
+        partial(upload_set, page, "Zip or table", sorted(folder.iterdir())),
+    ):
+        give()
+        expect_right(page, "2 of 3")
+        expect_people(page, [r"bo\s+0%\s+0 of 1", r"ann\s+100%\s+2 of 2"])
+    upload_set(page, "Zip or table", [folder / "labels.csv", folder / "a.png", folder / "b.png"])
+    expect(page.get_by_role("alert")).to_contain_text("labels.csv: row 4: 'c.png' is missing")
+
+
+def test_every_table_fits_a_phone(page, flawed):
+    page.set_viewport_size({"width": 360, "height": 740})
+    evaluate_folder(page, flawed)
+    expect(page.get_by_role("table", name="Confidence thresholds")).to_be_visible()
+    edges = page.get_by_role("table").evaluate_all(
+        "all => all.map(table => table.offsetWidth - table.parentElement.clientWidth)"
+    )
+    assert len(edges) == 3
+    assert max(edges) <= 0
 
 
 def test_depth_and_colour_are_shown_apart(page, tmp_path, data, hand_networks):

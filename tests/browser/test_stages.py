@@ -1,11 +1,14 @@
 import re
+import shutil
 
-from browser.steps import clear_frame
+from browser.file_steps import give_size
+from evaluation.sets import sure_samples
 from playwright.sync_api import expect
+from sources.savers import save_raw
 
 from gesture import Recognizer
 from gesture.bundled import bundled
-from gesture.sources import walk
+from gesture.sources import read_frame, walk
 
 DEPTH_STAGES = ["Depth", "Foreground", "Hand region", "Patch", "HOG"]
 
@@ -29,21 +32,32 @@ def test_it_opens_on_a_sample_with_its_stages(page):
     expect_first_sample(page, "5")
 
 
-def test_an_uploaded_frame_is_read_and_a_bad_file_is_named(page, data):
+def test_the_newest_upload_is_in_view_and_a_bad_file_is_named(page, tmp_path):
+    page.set_viewport_size({"width": 1366, "height": 768})
     page.goto("/stages")
     expect_answer(page, "3")
     uploader = page.locator("input[type=file]")
-    uploader.set_input_files(clear_frame(data / "depth" / "senz3d" / "2").path)
-    expect_answer(page, "2")
+    for name, digit in [("b.png", "1"), ("a.png", "2"), ("c.png", "5")]:
+        uploader.set_input_files(shutil.copy(sure_samples(digit)[0], tmp_path / name))
+        expect(page.get_by_role("heading", level=3).first).to_have_text(name)
+        expect(page.get_by_test_id("stMetricValue").first).to_have_text(digit)
+    expect(page.get_by_test_id("stMetricValue").first).to_be_in_viewport()
     uploader.set_input_files({"name": "*cut*.png", "mimeType": "image/png", "buffer": b"\x89PNG\r\n"})
     expect(page.get_by_test_id("stAlertContentError")).to_contain_text("*cut*.png: ")
-    expect_answer(page, "2")
+    expect(page.get_by_test_id("stAlertContentError")).to_be_in_viewport()
+    expect(page.get_by_role("heading", level=3)).to_have_text(["c.png", "a.png", "b.png"])
 
 
-def test_a_raw_frame_is_read_with_its_sidecar(page, data):
-    raw = next((data / "depth" / "rooms").rglob("*.raw"))
+def test_a_raw_frame_is_read_with_its_sidecar_or_with_a_size(page, tmp_path):
+    depth = read_frame(sure_samples("2")[0]).pixels
+    raw = save_raw(tmp_path / "a", depth)
     page.goto("/stages")
-    page.locator("input[type=file]").set_input_files([raw, raw.with_name(f"{raw.stem}_metadata.csv")])
-    expect(page.get_by_role("heading", name=raw.name)).to_be_visible()
-    expect(page.get_by_test_id("stImageCaption").first).to_have_text("1. Depth")
+    page.locator("input[type=file]").set_input_files([raw, tmp_path / "a_metadata.csv"])
+    expect_answer(page, "2")
     expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
+
+    page.goto("/stages")
+    page.locator("input[type=file]").set_input_files(raw)
+    expect(page.get_by_test_id("stAlertContentError")).to_contain_text("under “How frames are read”")
+    give_size(page, depth)
+    expect_answer(page, "2")

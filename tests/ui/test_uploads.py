@@ -1,95 +1,56 @@
-import gc
-import io
-import zipfile
+import ast
+import re
+from pathlib import Path
 
 import pytest
 from evaluation.sets import answer
+from sources.given import upload
 from streamlit.testing.v1 import AppTest
 
+import gesture
 from gesture.errors import InputError
 from gesture.ui import session
-from gesture.ui.components import inputs
-from gesture.ui.components.inputs import store_uploads
+from gesture.ui.components import uploads
+from gesture.ui.components.reading import for_page
 from gesture.ui.pages.batch import filtered
-from gesture.ui.pages.evaluate import uploaded_sets
 
 
-def upload(name, content=b"x"):
-    file = io.BytesIO(content)
-    file.name, file.size = name, len(content)
-    return file
+def test_the_limit_holds_for_all_uploads_together(monkeypatch):
+    monkeypatch.setattr(uploads, "MOST_UPLOADED_MB", 1)
+    with pytest.raises(InputError, match="2 MB is past the limit of 1 MB for all uploads"):
+        uploads.stored([upload(name, bytes(500_001)) for name in "ab"])
 
 
-def zipped(name, *members):
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        for member in members:
-            archive.writestr(member, "x" * 10)
-    return upload(name, content.getvalue())
+def messages(file):
+    tree = ast.parse(file.read_text())
+    docstrings = {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}
+    constants = (node for node in ast.walk(tree) if isinstance(node, ast.Constant) and node not in docstrings)
+    return [node.value for node in constants if isinstance(node.value, str)]
 
 
-def stored(selection):
-    return {
-        p.relative_to(selection.root).as_posix(): p.read_bytes()
-        for p in selection.root.rglob("*")
-        if p.is_file()
-    }
+def test_no_message_about_a_file_sends_a_page_user_to_the_command_line():
+    package = Path(gesture.__file__).parent
+    modules = ["sources/readers/*", "batch/*", "sources/[acdfgt]*"]
+    texts = [text for pattern in modules for file in package.glob(f"{pattern}.py") for text in messages(file)]
+    advice = re.compile(r"--[a-z]+|\b(classify|watch|evaluate) it\b")
+    assert sum(bool(advice.search(text)) for text in texts) > 8
+    assert [text for text in map(for_page, texts) if advice.search(text)] == []
 
 
-def test_uploads_of_one_name_are_all_kept():
-    selection = store_uploads([upload("a.png", b"1"), upload("a.png", b"2"), upload("set/五.png", b"3")])
-    assert stored(selection) == {"a.png": b"1", "a (2).png": b"2", "set/五.png": b"3"}
-
-
-def test_uploads_are_removed_with_their_selection():
-    root = store_uploads([upload("a.png")]).root
-    gc.collect()
-    assert not root.exists()
-
-
-@pytest.mark.parametrize(
-    ("name", "cause"),
-    [("../a.png", "leads out"), ("a" * 300, "can't be stored"), ("a.zip", "a.zip: not a zip")],
-)
-def test_an_upload_that_cannot_be_kept_is_named(name, cause):
-    with pytest.raises(InputError, match=cause):
-        store_uploads([upload(name)])
-
-
-def test_the_limits_hold_for_all_uploads_together(monkeypatch):
-    monkeypatch.setattr(inputs, "MOST_UPLOADED_MB", 1)
-    with pytest.raises(InputError, match="the page takes 1 MB"):
-        store_uploads([upload(name, bytes(600_000)) for name in "ab"])
-    monkeypatch.setattr(inputs, "MAX_ZIP_BYTES", 15)
-    with pytest.raises(InputError, match=r"b\.zip: .* past the limit"):
-        store_uploads([zipped("a.zip", "a.png"), zipped("b.zip", "a.png")])
-
-
-@pytest.mark.parametrize(
-    ("uploads", "expected"),
-    [
-        ([upload("set/1/a.png")], ["set"]),
-        ([upload("ann/1/a.png"), upload("bo/1/a.png")], ["ann", "bo"]),
-        ([upload("1/a.png"), upload("fist/a.png")], ["."]),
-        ([zipped("s.zip", "1/a.png", "2/a.png")], ["s.zip"]),
-        ([zipped("s.zip", "1/take/a.png")], ["s.zip"]),
-        ([zipped("s.zip", "fist/a.png")], ["s.zip"]),
-        ([zipped("s.zip", "set/1/a.png", "set/2/a.png", "__MACOSX/set/._1")], ["s.zip/set"]),
-    ],
-)
-def test_the_labelled_folder_is_found_however_it_was_uploaded(uploads, expected):
-    selection = store_uploads(uploads)
-    assert uploaded_sets(selection.root, {"1", "2"}) == [selection.root / name for name in expected]
+def test_the_confidence_filter_goes_by_the_percentage_that_is_shown():
+    answers = [answer("", {"a": share, "b": 1 - share}) for share in (0.894, 0.896, 0.904, 0.906, 0.997)]
+    assert [each.confidence for each in filtered(answers, [], [], 90, 90)] == [0.896, 0.904]
+    assert [each.confidence for each in filtered(answers, [], [], 100, 100)] == [0.997]
 
 
 @pytest.mark.parametrize(
     ("filters", "expected"),
     [
-        (([], [], 0, 1), "ABCD"),
-        ((["a"], [], 0, 1), "A"),
-        (([], ["unknown", "no_hand"], 0, 1), "CD"),
-        (([], [], 0, 0.7), "BC"),
-        ((["a", "b"], ["ok"], 0.8, 1), "A"),
+        (([], [], 0, 100), "ABCD"),
+        ((["a"], [], 0, 100), "A"),
+        (([], ["unknown", "no_hand"], 0, 100), "CD"),
+        (([], [], 0, 70), "BC"),
+        ((["a", "b"], ["ok"], 80, 100), "A"),
     ],
 )
 def test_the_batch_filters_combine(filters, expected):

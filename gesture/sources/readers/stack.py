@@ -86,7 +86,7 @@ class StoredArray:
         return np.frombuffer(content, self.dtype).copy()
 
     def _with_axis_first(self, axis: int, spare: IO[bytes]) -> "StoredArray":
-        """One pass that sorts the values into `spare`. Reading each frame where it lies would take one each."""
+        """Sorts the values into `spare` in one pass. Reading in place would take a pass a frame."""
         outer, count, inner = (
             math.prod(self.shape[:axis]),
             self.shape[axis],
@@ -162,7 +162,7 @@ def _frame_axis(array: StoredArray, from_matlab: bool) -> int | None:
 
 
 def _odd_axis(array: StoredArray) -> int | None:
-    """Neighbours differ about as much along a frame's rows as down its columns, but not from frame to frame."""
+    """Neighbours differ about as much along rows as down columns, but not from frame to frame."""
     shape = array.shape[::-1] if array.fortran_order else array.shape
     size = shape[1] * shape[2]
     change = np.full(3, 1e-9)

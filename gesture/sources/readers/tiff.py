@@ -94,10 +94,8 @@ def _pixels(path: Path, page: Any, number: int) -> np.ndarray:
         if pixels.ndim == 3:
             pixels = pixels[..., 2::-1] if pixels.shape[2] >= 3 else pixels[..., 0]
         return upright(pixels, page.tags.valueof(_ORIENTATION, 1))
-    refusal = (
-        f"{DAMAGED}, or is a TIFF that can't be read ({page.dtype}, {getattr(page.compression, 'name', 'unknown')} "
-        "compression): save it without compression"
-    )
+    coding = f"{page.dtype}, {getattr(page.compression, 'name', 'unknown')} compression"
+    refusal = f"{DAMAGED}, or is a TIFF that can't be read ({coding}): save it without compression"
     is_plain = page.axes != "SYX" and page.samplesperpixel != 2 and page.dtype != np.float16
     if is_plain or page.dtype == np.uint8:
         if (pixels := _by_opencv(path, number)) is not None:

@@ -16,7 +16,7 @@ from gesture.sources.frame import ReadOptions
 from gesture.sources.uploads import Uploads, given_name
 from gesture.ui import session
 from gesture.ui.components.reading import read_options
-from gesture.ui.components.uploads import MOST_UPLOADED_MB, stored
+from gesture.ui.components.uploads import MOST_UPLOADED_MB, stored, uploader_key
 from gesture.ui.components.widgets import plain
 
 SAMPLES, FILES, FOLDER, ZIP, LOCAL = "Samples", "Files or zip", "Folder", "Zip or table", "Local path"
@@ -74,10 +74,10 @@ def choose_files(page: str, ways: Sequence[str], hint: str) -> tuple[Selection |
         options = ReadOptions() if way == SAMPLES else read_options(page)
     if way == SAMPLES:
         return Selection(SAMPLES_TITLE, (bundled("samples"),)), options
-    return (_local(page, hint) if way == LOCAL else _uploaded(page, str(way), hint)), options
+    return (local_path(page, hint) if way == LOCAL else _uploaded(page, str(way), hint)), options
 
 
-def _local(page: str, hint: str) -> Selection | None:
+def local_path(page: str, hint: str) -> Selection | None:
     typed = st.text_input(f"Path on this machine. {hint}", key=f"{page}-path", persist_state="session")
     # Windows' "Copy as path" adds the quotes.
     text = typed.strip().strip('"')
@@ -91,7 +91,7 @@ def _local(page: str, hint: str) -> Selection | None:
 
 def _uploaded(page: str, way: str, hint: str) -> Selection | None:
     state: _Uploaded = st.session_state.setdefault(f"{page}-{way}-uploaded", _Uploaded())
-    key = f"{page}-{way}-uploads-{state.uploader}"
+    key = uploader_key(f"{page}-{way}-{state.uploader}")
     st.file_uploader(
         f"{hint} Up to {MOST_UPLOADED_MB} MB in all.",
         accept_multiple_files="directory" if way == FOLDER else True,

@@ -1,9 +1,11 @@
 """Uploads as files, since the readers go by path."""
 
+import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from gesture.sources.gather import gather
@@ -11,6 +13,11 @@ from gesture.sources.limits import check_bytes
 from gesture.sources.uploads import Uploads, store_uploads
 
 MOST_UPLOADED_MB = 500
+
+
+def uploader_key(name: str) -> str:
+    """New in each session, or the browser would go on listing files that a restarted app no longer has."""
+    return f"{name}-{st.session_state.setdefault('uploaders', uuid.uuid4().hex)}"
 
 
 def stored(uploads: Sequence[UploadedFile]) -> Uploads:

@@ -13,7 +13,7 @@ from gesture.sources.frame import Frame, ReadOptions
 from gesture.sources.gather import gather
 from gesture.ui import session
 from gesture.ui.components.reading import read_options
-from gesture.ui.components.uploads import stored
+from gesture.ui.components.uploads import stored, uploader_key
 from gesture.ui.components.widgets import plain, show_error, show_prediction, show_stages
 from gesture.ui.live.playback import sample_files
 
@@ -31,6 +31,7 @@ def page() -> None:
         uploads = st.file_uploader(
             "Try your own depth frame or photo",
             accept_multiple_files=True,
+            key=uploader_key("stages"),
             help="A RealSense Viewer .raw needs its _metadata.csv: add both.",
         )
         options = read_options("stages")
