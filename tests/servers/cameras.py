@@ -31,18 +31,18 @@ def number_of(pixels):
 
 
 class Film(threading.Thread):
-    """Hands a picture to `send` at each tick, and counts them in `filmed`."""
+    """Hands a picture to `send` at each tick, and notes when."""
 
     def __init__(self, scene, fps, send):
         super().__init__(daemon=True)
-        self.scene, self.fps, self.send, self.filmed = scene, fps, send, 0
+        self.scene, self.fps, self.send, self.times = scene, fps, send, []
         self.ended = threading.Event()
 
     def run(self):
         due = time.monotonic()
         while not self.ended.wait(due - time.monotonic()):
-            self.send(self.scene(self.filmed))
-            self.filmed += 1
+            self.times.append(time.time())
+            self.send(self.scene(len(self.times) - 1))
             due = max(due + 1 / self.fps, time.monotonic())
 
     def end(self):

@@ -36,7 +36,7 @@ def test_a_reader_that_pauses_gets_the_newest_frame_and_not_the_next(Camera):
     with Camera(fps=30) as camera, closing(open_stream(camera.url)) as frames:
         first = next(frames)
         assert (first.kind, first.pixels.shape, first.time) == ("colour", (120, 160, 3), 0)
-        wait_for(lambda: camera.film.filmed > number_of(first.pixels) + 75)
+        wait_for(lambda: len(camera.film.times) > number_of(first.pixels) + 75)
         second = next(frames)
         assert number_of(second.pixels) > number_of(first.pixels) + 30
         assert (second.index, second.time > 0.5) == (1, True)

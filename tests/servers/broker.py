@@ -1,0 +1,54 @@
+"""Mosquitto, and a client that notes all that passes through it."""
+
+import getpass
+import subprocess
+import time
+from types import SimpleNamespace
+
+from paho.mqtt.client import Client
+from paho.mqtt.enums import CallbackAPIVersion
+from servers.process import Server, free_port, program, wait_for
+
+
+class Mosquitto(Server):
+    """`messages` goes on across restarts. Retained messages don't."""
+
+    def __init__(self, folder, login=(), certificate=None):
+        port = free_port()
+        settings = [f"user {getpass.getuser()}", "set_tcp_nodelay true", f"listener {port} 127.0.0.1"]
+        if certificate:
+            settings += [f"certfile {certificate}", f"keyfile {certificate}"]
+        if login:
+            passwords = folder / "passwords"
+            subprocess.run([program("mosquitto_passwd"), "-b", "-c", passwords, *login], check=True)
+        settings.append(f"password_file {passwords}" if login else "allow_anonymous true")
+        (folder / "mosquitto.conf").write_text("\n".join(settings) + "\n")
+        super().__init__([program("mosquitto"), "-c", folder / "mosquitto.conf"], port)
+        self.url = f"{'mqtts' if certificate else 'mqtt'}://127.0.0.1:{port}"
+        self.messages, self._login, self._certificate = [], login, certificate
+
+    def start(self):
+        super().start()
+        self._client, subscribed = Client(CallbackAPIVersion.VERSION2, reconnect_on_failure=False), []
+        if self._login:
+            self._client.username_pw_set(*self._login)
+        if self._certificate:
+            self._client.tls_set(str(self._certificate))
+        self._client.on_message = self._note
+        self._client.on_subscribe = lambda *_: subscribed.append(True)
+        self._client.connect("127.0.0.1", self.port)
+        self._client.subscribe("#")
+        self._client.loop_start()
+        wait_for(lambda: subscribed, "the subscription")
+
+    def kill(self):
+        super().kill()
+        self._client.loop_stop()
+
+    def _note(self, _, __, message):
+        self.messages.append(
+            SimpleNamespace(topic=message.topic, text=message.payload.decode(), at=time.time())
+        )
+
+    def texts(self, topic):
+        return [message.text for message in self.messages if message.topic == topic]
