@@ -111,14 +111,13 @@ def test_only_samples_can_be_deleted(workspace, tmp_path):
 def test_a_kill_in_the_middle_of_a_frame_leaves_only_whole_ones(workspace):
     take = workspace.add_take("fist", FRAMES)
     script = """
-import os, pathlib, sys, numpy
+import os, sys, numpy, gesture.storage.workspace
 from gesture.sources.frame import Frame
 from gesture.storage.workspace import Workspace
-def die(path, content):
-    with path.open("wb") as file:
-        file.write(content[:20])
+def die(frame, stem):
+    stem.with_suffix(".png").write_bytes(b"half a frame")
     os._exit(9)
-pathlib.Path.write_bytes = die
+gesture.storage.workspace.write_frame = die
 workspace = Workspace(sys.argv[1])
 workspace.add_frame(workspace.takes("fist")[0], Frame(numpy.ones((48, 64), "uint16"), "depth"))
 """

@@ -1,26 +1,26 @@
 """Adds files to the samples: those of one gesture, or labelled folders and tables of several."""
 
-import os
 from collections import Counter
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import dataclass, field, replace
 
 import streamlit as st
 
 from gesture.errors import InputError
 from gesture.evaluation.phrases import count as counted
 from gesture.evaluation.phrases import listing
-from gesture.sources.gather import Inputs, gather
+from gesture.sources.frame import ReadOptions
+from gesture.sources.gather import Inputs, gather, gather_labelled
 from gesture.sources.trees import Given
-from gesture.sources.uploads import store_uploads
 from gesture.training.importing import Imported, import_entries, sort_out
 from gesture.training.report import Progress
 from gesture.ui import session
+from gesture.ui.components.inputs import FILES, FOLDER, LOCAL, local_path
+from gesture.ui.components.reading import BY_PERSON, BY_TABLE, LABELS_FROM, read_options
+from gesture.ui.components.uploads import MOST_UPLOADED_MB, stored, uploader_key
 from gesture.ui.components.widgets import plain, sentence, show_error
 
-_FILES, _FOLDER, _LOCAL = "Files or zip", "Folder", "Local path"
-_GESTURES, _PEOPLE, _TAKES = "Gestures", "People, each with gestures", "Takes of one gesture"
+_AS_FOUND, _NAMED = "The folders or table", "The gesture name above"
 _HINT = "Frames or short videos of the gesture named above, a folder for each gesture, or a table of labels."
 _MOST_LISTED = 8
 
@@ -33,14 +33,18 @@ class _Offer:
     given: Given
     readings: dict[str, Inputs] = field(default_factory=dict)
 
-    def read_as(self, folders: str) -> Inputs:
-        if folders not in self.readings:
-            known = {*session.shipped_recognizer().labels, *session.workspace().labels()}
-            layout = "person/label" if folders == _PEOPLE else None
-            self.readings[folders] = (
-                gather(self.given) if folders == _TAKES else sort_out(self.given, layout, known)
-            )
-        return self.readings[folders]
+    def read_as(self, way: str) -> Inputs:
+        if way not in self.readings:
+            self.readings[way] = self._read(way)
+        return self.readings[way]
+
+    def _read(self, way: str) -> Inputs:
+        if way == _NAMED:
+            return gather(self.given)
+        known = {*session.shipped_recognizer().labels, *session.workspace().labels()}
+        if way == BY_TABLE:
+            return gather_labelled(self.given, known=known, prefer_table=True)
+        return sort_out(self.given, "person/label" if way == BY_PERSON else None, known)
 
 
 def show_uploads(named_gesture: Callable[[], str]) -> None:
@@ -48,11 +52,12 @@ def show_uploads(named_gesture: Callable[[], str]) -> None:
     with st.expander("Or upload files", icon=":material/upload:", key="uploading"):
         # New keys empty the widgets once the files are stored.
         turn = st.session_state.get("uploads-stored", 0)
+        way, options = _controls()
         choosing, messages = st.container(), st.container()
         inputs = None
         try:
             with choosing:
-                if offer := _choose(turn):
+                if offer := _choose(way, turn):
                     inputs = _preview(offer, turn)
         except InputError as error:
             with messages:
@@ -62,42 +67,54 @@ def show_uploads(named_gesture: Callable[[], str]) -> None:
         with messages:
             if add and inputs:
                 try:
-                    _add(inputs, named_gesture)
+                    _add(inputs, options, named_gesture)
                 except InputError as error:
                     show_error(error)
             if imported := st.session_state.pop("imported", None):
                 _tell_outcome(imported)
 
 
-def _choose(turn: int) -> _Offer | None:
-    ways = [_FILES, _FOLDER, *[_LOCAL] * session.is_loopback()]
-    way = st.segmented_control(
-        "Samples from", ways, default=_FILES, required=True, key="samples-way", label_visibility="collapsed"
+def _controls() -> tuple[str, ReadOptions]:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        way = st.segmented_control(
+            "Samples from",
+            [FILES, FOLDER, *[LOCAL] * session.is_loopback()],
+            default=FILES,
+            required=True,
+            key="samples-way",
+            label_visibility="collapsed",
+        )
+        options = read_options("teach")
+    if options.near:
+        st.caption("Samples are stored as they are, and training works out for itself which end is near.")
+    return str(way), replace(options, near=None)
+
+
+def _choose(way: str, turn: int) -> _Offer | None:
+    offer = st.session_state.pop("offer", None)
+    if way == LOCAL:
+        selection = local_path(f"teach-{turn}", _HINT)
+        return selection and _Offer(selection, selection.given)  # not kept: the user may mend the table
+    uploads = st.file_uploader(
+        _HINT,
+        accept_multiple_files="directory" if way == FOLDER else True,
+        key=uploader_key(f"samples-{way}-{turn}"),
+        max_upload_size=MOST_UPLOADED_MB,
     )
-    offer, key = st.session_state.pop("offer", None), f"samples-{way}-{turn}"
-    if way == _LOCAL:
-        text = st.text_input(f"Path on this machine. {_HINT}", key=key).strip().strip('"')
-        if not text:
-            return None
-        if not os.path.exists(path := os.path.expanduser(text)):  # noqa: PTH110, PTH111 (Path's may raise)
-            raise InputError(f"{text}: no such file or folder")
-        offer = _Offer(text, [Path(path)])  # anew each time, since the user may be mending the table
-    else:
-        uploads = st.file_uploader(_HINT, accept_multiple_files=way == _FILES or "directory", key=key)
-        if not uploads:
-            return None
-        ids = tuple(upload.file_id for upload in uploads)
-        if offer is None or offer.key != ids:
-            offer = _Offer(ids, store_uploads(uploads))
-        st.session_state["offer"] = offer
+    if not uploads:
+        return None
+    ids = tuple(upload.file_id for upload in uploads)
+    if offer is None or offer.key != ids:
+        offer = _Offer(ids, stored(uploads))
+    st.session_state["offer"] = offer
     return offer
 
 
 def _preview(offer: _Offer, turn: int) -> Inputs:
-    inputs = offer.read_as(_GESTURES)
+    inputs = offer.read_as(_AS_FOUND)
     if any(entry.label for entry in inputs.entries):
-        folders = st.selectbox("The folders are", [_GESTURES, _PEOPLE, _TAKES], key=f"folders-{turn}")
-        inputs = offer.read_as(folders)
+        ways = [_AS_FOUND, BY_PERSON, BY_TABLE, _NAMED]
+        inputs = offer.read_as(st.selectbox(LABELS_FROM, ways, key=f"labels-from-{turn}"))
     files = Counter(entry.label for entry in inputs.entries if not entry.problem)
     if any(files):
         parts = [
@@ -108,20 +125,20 @@ def _preview(offer: _Offer, turn: int) -> Inputs:
         by = f", shown by {len(people):,} people" * (len(people) > 1)
         st.markdown(f"{counted(files.total(), 'file')} for {listing(parts, 12)}{by}.")
     for warning in inputs.warnings:
-        st.warning(plain(sentence(warning.replace("use --layout person/label", f"choose “{_PEOPLE}”"))))
+        st.warning(plain(sentence(warning)))
     for note in inputs.notes:
         st.caption(plain(sentence(note)))
     return inputs
 
 
-def _add(inputs: Inputs, named_gesture: Callable[[], str]) -> None:
+def _add(inputs: Inputs, options: ReadOptions, named_gesture: Callable[[], str]) -> None:
     name = named_gesture() if any(not (entry.label or entry.problem) for entry in inputs.entries) else ""
     bar = st.empty()
 
     def show(progress: Progress) -> None:
         bar.progress(progress.done / progress.total, f"{progress.stage}…")
 
-    st.session_state["imported"] = import_entries(session.workspace(), inputs.entries, name, on_progress=show)
+    st.session_state["imported"] = import_entries(session.workspace(), inputs.entries, name, options, show)
     st.session_state["uploads-stored"] = st.session_state.get("uploads-stored", 0) + 1
     st.rerun()
 
