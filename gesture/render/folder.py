@@ -7,9 +7,10 @@ import cv2
 import numpy as np
 from tqdm import trange
 
-from gesture.errors import InputError
+from gesture.errors import InputError, reason
 from gesture.render.poses import DIGITS
 from gesture.render.scenes import render_frame
+from gesture.storage.atomic import write_whole
 
 
 def write_frames(folder: Path, count: int, seed: int, labels: Sequence[str] = DIGITS) -> None:
@@ -18,8 +19,7 @@ def write_frames(folder: Path, count: int, seed: int, labels: Sequence[str] = DI
         for number in trange(count, desc="rendering", disable=None):
             label = labels[number % len(labels)]
             depth = render_frame(label, np.random.default_rng([seed, number]))
-            (folder / label).mkdir(parents=True, exist_ok=True)
             _, encoded = cv2.imencode(".png", depth, [cv2.IMWRITE_PNG_COMPRESSION, 9])
-            (folder / label / f"{seed}-{number:05}.png").write_bytes(encoded.tobytes())
+            write_whole(folder / label / f"{seed}-{number:05}.png", encoded.tobytes())
     except OSError as error:
-        raise InputError(f"can't write {error.filename}: {error.strerror}") from error
+        raise InputError(f"can't write to {folder}: {reason(error)}") from error

@@ -7,11 +7,12 @@ import cv2
 import numpy as np
 
 from gesture.errors import InputError
-from gesture.sources.corrupt_depth import refuse_colour_map, refuse_ruined_depth
+from gesture.sources.corrupt_depth import refuse_equalised, refuse_ruined_depth
 from gesture.sources.depth_codings import as_distances, depth_in_channels
 from gesture.sources.frame import Frame, Kind, ReadOptions
 from gesture.sources.kinds import is_blank, is_grey, looks_like_depth, stretched, thinned
 from gesture.sources.limits import check_size
+from gesture.sources.painted_depth import refuse_colour_map
 
 AS_FOUND = ReadOptions()
 _DIM = 64
@@ -79,7 +80,11 @@ def _kind_of(pixels: np.ndarray) -> Kind:
         refuse_ruined_depth(grey)
     if blank:
         return "depth" if pixels.ndim == 2 else "colour"
-    return "depth" if looks_like_depth(grey) else "colour"
+    if not looks_like_depth(grey):
+        return "colour"
+    if pixels.ndim == 3:  # as a viewer saves it
+        refuse_equalised(grey)
+    return "depth"
 
 
 def _checked(array: np.ndarray) -> np.ndarray:
@@ -111,7 +116,7 @@ def _as_kind(pixels: np.ndarray, kind: Kind, options: ReadOptions) -> Frame:
 
 
 def _eight_bit(pixels: np.ndarray) -> np.ndarray:
-    """Floats run to 1 or to 255, and wider integers to their brightest pixel. Signed ones span their range."""
+    """Floats run to 1 or to 255, wider integers to their brightest pixel, signed ones over their range."""
     if pixels.dtype == np.uint8:
         return pixels
     values = np.nan_to_num(pixels.astype(np.float32), posinf=0, neginf=0)

@@ -1,30 +1,20 @@
 """Depth that was saved in a way that loses it. Saying so beats finding no hand."""
 
-from functools import cache
-
 import cv2
 import numpy as np
 
 from gesture.errors import InputError
 from gesture.sources.kinds import is_speckled, looks_like_depth, thinned
+from gesture.sources.painted_depth import EXPORT, painted_error
 
-_EXPORT = "Export the depth itself, as 16-bit PNG or .npy"
-_COLOUR_MAPS = ("JET", "TURBO", "VIRIDIS", "INFERNO", "MAGMA", "PLASMA", "PARULA", "CIVIDIS", "HOT")
-_ON_MAP = 16  # distance in BGR levels, which allows for lossy coding
 _HIGH_BYTE_LEVELS = 24  # six metres, in steps of 256 mm
-
-
-def refuse_colour_map(bgr: np.ndarray) -> None:
-    colours = _flat_colours(bgr)
-    if colours is not None and (_is_rainbow(colours) or _follows_known_map(colours)):
-        raise InputError(
-            f"this is colour-mapped depth, a picture made for the eye. {_EXPORT} (from the RealSense Viewer,"
-            " the .raw with its _metadata.csv). If it is a photo, give --kind colour"
-        )
+_AS_IT_IS = "To read it as it is, give --kind depth"
+_EVEN = 0.012  # the most by which a level strays from its rank: rounding, and the thinning of the sample
+_POSTER_STEP = 255 / 6  # between the greys of the RealSense Viewer's "Quantized"
 
 
 def refuse_ruined_depth(grey: np.ndarray) -> None:
-    """Catches the three ways in which 16 bits get cut to 8."""
+    """Catches the three ways in which 16 bits get cut to 8, and the ramps of grey that lose depth."""
     sample = thinned(grey, 700)
     if _is_saturated(sample):
         fault = "saturated: every valid pixel is 255"
@@ -32,11 +22,24 @@ def refuse_ruined_depth(grey: np.ndarray) -> None:
         fault = "wrapped around: its values start again every 256 units"
     elif 1 < sample.max() < _HIGH_BYTE_LEVELS and looks_like_depth(sample):
         fault = f"cut to {len(np.unique(sample))} levels"
+    elif _is_posterised(sample) or _is_striped(thinned(sample, 400)):
+        raise painted_error(_AS_IT_IS)
     else:
         return
-    raise InputError(
-        f"depth ruined by an 8-bit save ({fault}). {_EXPORT}. To read it as it is, give --kind depth"
-    )
+    raise InputError(f"depth ruined by an 8-bit save ({fault}). {EXPORT}. {_AS_IT_IS}")
+
+
+def refuse_equalised(grey: np.ndarray) -> None:
+    """The Viewer's plain greys give each depth its rank, which distorts the hand's relief."""
+    sample = thinned(grey, 700)
+    counts = cv2.calcHist([sample], [0], None, [256], [0, 256]).ravel()[1:]
+    shares = (np.flatnonzero(counts) + 1) / 255
+    counts = counts[counts > 0]
+    if len(counts) < 12 or np.mean(cv2.absdiff(sample[:, 1:], sample[:, :-1]) < 8) < 0.2:  # noise is even too
+        return
+    for ranks, below in [(shares, counts.cumsum()), (1 - shares[::-1], counts[::-1].cumsum())]:
+        if ranks[-1] > 0.5 and np.abs(below / below[-1] * ranks[-1] - ranks).max() < _EVEN:
+            raise painted_error(_AS_IT_IS)
 
 
 def _is_saturated(grey: np.ndarray) -> bool:
@@ -62,54 +65,32 @@ def _is_wrapped(grey: np.ndarray) -> bool:
     return bool(seam > 2 * chance + 20 and 0.6 * passing < seam < 1.4 * passing)
 
 
-def _flat_colours(bgr: np.ndarray) -> np.ndarray | None:
-    """A sample of the colours away from edges, where lossy coding mixes them. None unless most are vivid."""
-    sample = thinned(bgr, 400)
-    change = cv2.morphologyEx(sample, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    colours = thinned(sample, 64).reshape(-1, 3)
-    calm = thinned(change, 64).reshape(-1, 3).max(axis=1) < 32
-    low, high = colours.min(axis=1), colours.max(axis=1)
-    shown = calm & (high > 40) & (low < 240)  # black is invalid, and white is a figure's margin
-    if np.count_nonzero(shown & (high - low > 30)) < max(0.8 * np.count_nonzero(shown), 0.02 * len(colours)):
-        return None
-    found = colours[shown].astype(np.float32)
-    # A plain backdrop may be of any colour, so it must not outvote what stands before it.
-    backdrop = np.abs(found - np.median(found, axis=0)).max(axis=1) < 2
-    return np.concatenate([found[~backdrop], found[backdrop][: np.count_nonzero(~backdrop) + 1]])
+def _is_posterised(grey: np.ndarray) -> bool:
+    counts = cv2.calcHist([grey], [0], None, [256], [0, 256]).ravel()
+    steps = np.arange(256) / _POSTER_STEP
+    on_step = np.abs(steps - np.rint(steps)) < 0.1
+    shares = np.bincount(np.rint(steps).astype(int), counts * on_step)[1:-1] / max(counts[5:-5].sum(), 1)
+    return bool(shares.sum() > 0.7 and np.sort(shares)[-2] > 0.05)
 
 
-def _is_rainbow(colours: np.ndarray) -> bool:
-    """Pure, bright hues only, and very different ones."""
-    pure = (colours.min(axis=1) < _ON_MAP) & (colours.max(axis=1) > 120)
-    return bool(pure.mean() > 0.97 and _hue_spread(colours[pure]) > 0.7)
+def _is_striped(grey: np.ndarray) -> bool:
+    """The Viewer's "Pattern" runs from white to black and back 25 times, so that no surface is left calm.
 
-
-def _follows_known_map(colours: np.ndarray) -> bool:
-    for ramp in _colour_maps():
-        squared = (colours**2).sum(axis=1)[:, None] - 2 * colours @ ramp.T + (ramp**2).sum(axis=1)
-        distances = np.sqrt(squared.min(axis=1).clip(min=0))
-        if np.mean(distances < 1) > 0.98 and len(np.unique(colours, axis=0)) > 3:
-            return True
-        on_map = distances < _ON_MAP
-        if on_map.mean() > 0.92 and _hue_spread(colours[on_map]) > 0.3:
-            return True
-    return False
-
-
-def _hue_spread(colours: np.ndarray) -> float:
-    """From 0 to 1. A photo in coloured light, or a plain backdrop, has next to none."""
-    hues = colours / colours.max(axis=1, keepdims=True)
-    return float(np.ptp(np.percentile(hues, [0.5, 99.5], axis=0), axis=0).max())
-
-
-@cache
-def _colour_maps() -> list[np.ndarray]:
-    """Each as (steps, 3) BGR."""
-    steps = np.arange(256, dtype=np.uint8)[:, None]
-    maps = [cv2.applyColorMap(steps, getattr(cv2, f"COLORMAP_{name}"))[:, 0] for name in _COLOUR_MAPS]
-    # The RealSense Viewer's default runs through these colours.
-    viewer = np.array(
-        [[[255, 0, 0]], [[255, 255, 0]], [[0, 255, 255]], [[0, 0, 255]], [[0, 0, 50]]], np.uint8
-    )
-    maps.append(cv2.resize(viewer, (1, 256))[:, 0])
-    return [ramp.astype(np.float32) for ramp in maps]
+    Time-of-flight speckle is as busy, but has no slopes, and spares what is near.
+    """
+    valid = grey > 0
+    if valid.mean() < 0.2 or grey[valid].std() < 45:
+        return False
+    smooth = cv2.medianBlur(grey, 3)
+    window = np.ones((max(grey.shape) // 16 | 1,) * 2, np.uint8)
+    spans = cv2.subtract(cv2.dilate(smooth, window), cv2.erode(np.where(smooth > 0, smooth, 255), window))
+    calmest, calm = np.percentile(spans[valid], [0.2, 10])
+    if calm < 70:
+        return False
+    stray = cv2.blur((cv2.absdiff(grey, smooth) > 24).astype(np.float32), (9, 9))
+    slopes = grey[(stray < 0.1) & valid]
+    if slopes.size < 0.02 * grey.size:
+        return False
+    if calmest > 32 or np.bincount(slopes // 32, minlength=8).min() > 0.7 * slopes.size / 8:
+        return True
+    return slopes.size > 0.25 * grey.size and looks_like_depth(grey)

@@ -5,6 +5,7 @@ from functools import partial
 import pytest
 from evaluation.sets import MARKUP, sure_samples, write_flawed_set
 from playwright.sync_api import expect
+from rendered_photos import PHOTOS
 
 import gesture
 from gesture import Recognizer
@@ -179,9 +180,9 @@ def test_every_table_fits_a_phone(page, flawed):
     assert max(edges) <= 0
 
 
-def test_depth_and_colour_are_shown_apart(page, tmp_path, data, hand_networks):
+def test_depth_and_colour_are_shown_apart(page, tmp_path, hand_networks):
     (tmp_path / "5").mkdir()
-    for file in [*sure_samples("5"), *sorted((data / "colour" / "ankara" / "5").iterdir())[:2]]:
+    for file in [*sure_samples("5"), *sorted((PHOTOS / "5").iterdir())[:2]]:
         shutil.copy(file, tmp_path / "5")
     evaluate_folder(page, tmp_path)
     expect(accuracy(page).filter(has_text="3 of 3 right")).to_be_visible()

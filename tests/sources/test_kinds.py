@@ -1,7 +1,9 @@
 import cv2
 import numpy as np
 import pytest
+from rendered_photos import photos_of
 from sources.pictures import depth_8bit, depth_scene, grey, photo, saved
+from sources.ramps import GREY, VIEWER, as_jpeg, by_viewer, opencv_ramp, painted
 
 from gesture.errors import InputError
 from gesture.sources import read_frame, to_frame
@@ -31,6 +33,43 @@ def test_colour_mapped_depth_is_named(tmp_path, name, suffix):
     for pixels in (picture, figure):
         with pytest.raises(InputError, match=r"colour-mapped depth.*16-bit PNG"):
             read_frame(saved(tmp_path / f"a{suffix}", pixels))
+
+
+@pytest.mark.parametrize("scheme", VIEWER)
+def test_each_scheme_of_the_realsense_viewer_is_named(scheme):
+    depth = depth_scene((240, 320))
+    pictures = [by_viewer(depth, scheme)]
+    if scheme not in GREY:
+        pictures += [by_viewer(depth, scheme, equalised=False), as_jpeg(pictures[0])]
+    for picture in pictures:
+        with pytest.raises(InputError, match="colour-mapped depth"):
+            to_frame(picture)
+
+
+def test_any_other_ramp_is_named_too():
+    rng = np.random.default_rng(0)
+    one_hue = [[(255, 255, 0), (0, 0, 0)], opencv_ramp("BONE"), opencv_ramp("PINK")]
+    for number, stops in enumerate([*one_hue, *(rng.integers(0, 256, (2 + n % 5, 3)) for n in range(20))]):
+        with pytest.raises(InputError, match="colour-mapped depth"):
+            to_frame(painted(depth_scene(), stops, equalised=number % 2 == 0))
+
+
+def test_grey_in_proportion_to_depth_is_depth_and_so_is_bare_speckle():
+    speckle = np.dstack([np.random.default_rng(0).integers(0, 256, (240, 320), np.uint8)] * 3)
+    for picture in (by_viewer(depth_scene(), "White to Black", equalised=False), speckle):
+        assert to_frame(picture).kind == "depth"
+
+
+@pytest.mark.parametrize(
+    "tint", [(0.94, 1.2, 1.35), (0.2, 1, 0.2), (1, 1, 1)], ids=["sepia", "night", "grey"]
+)
+def test_a_monochrome_photo_is_no_colour_map(tint):
+    for shades in (grey(photo()), cv2.equalizeHist(grey(photo()))):
+        assert to_frame((shades[..., None] * tint).clip(0, 255).astype(np.uint8)).kind == "colour"
+
+
+def test_a_shaded_hand_on_a_plain_backdrop_is_no_colour_map():
+    assert {to_frame(picture).kind for digit in "12345" for picture in photos_of(digit)} == {"colour"}
 
 
 def test_a_colour_map_that_stays_in_one_hue_is_named():

@@ -1,7 +1,6 @@
 """NumPy's .npy and .npz, and MATLAB's .mat: one array each, which may be a stack of frames."""
 
 import io
-import math
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
@@ -13,12 +12,11 @@ from typing import IO
 import numpy as np
 
 from gesture.errors import InputError
-from gesture.sources.limits import MAX_MATLAB_BYTES, check_bytes
+from gesture.sources.readers.matlab import MatlabFile
 from gesture.sources.readers.stack import Stack, StoredArray, is_frame_sized, stack_of
 
 _BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, UnicodeDecodeError)
 _MODEL_MARK = "format_version.npy"
-_MATLAB_TYPES = {"double", "single", *(f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64))}
 _MOST_NAMED = 5
 
 
@@ -52,37 +50,15 @@ def holds_npz_frames(path: Path) -> bool:
 
 @contextmanager
 def open_mat(path: Path) -> Iterator[Stack]:
-    """SciPy reads a variable whole, hence the limit."""
-    from scipy.io import loadmat, whosmat
-
     with path.open("rb") as file:
-        with _matlab_errors():
-            listed = {name: (shape, kind) for name, shape, kind in whosmat(file)}
-        shapes = {name: shape for name, (shape, kind) in listed.items() if kind in _MATLAB_TYPES}
-        if not any(map(is_frame_sized, shapes.values())) and any(
-            k in ("struct", "cell") for _, k in listed.values()
-        ):
+        matlab = MatlabFile(file)
+        shapes = {name: matrix.shape for name, matrix in matlab.matrices.items()}
+        if matlab.has_containers and not any(map(is_frame_sized, shapes.values())):
             raise InputError("holds a struct or a cell array: save the frames as a plain matrix")
-        name = _only_frame(shapes)
-        size = math.prod(shapes[name]) * np.dtype(listed[name][1]).itemsize
-        check_bytes(size, MAX_MATLAB_BYTES, "a MATLAB array: split it, or save it as .npy")
-        with _matlab_errors():
-            array = loadmat(file, variable_names=[name], mat_dtype=True)[name]
+        array = matlab.read(_only_frame(shapes))
     stored = StoredArray(io.BytesIO(array.tobytes("F")), 0, array.shape, array.dtype, fortran_order=True)
     del array
     yield stack_of(stored, from_matlab=True)
-
-
-@contextmanager
-def _matlab_errors() -> Iterator[None]:
-    try:
-        yield
-    except NotImplementedError:
-        raise InputError(
-            "MATLAB 7.3 files are HDF5, which is not supported: save it again with -v7"
-        ) from None
-    except Exception as error:  # SciPy's parser fails in many ways
-        raise InputError("not a MATLAB file, or cut off or damaged") from error
 
 
 def _stored(file: IO[bytes]) -> StoredArray:
