@@ -14,6 +14,7 @@ _SIZE = 224
 _DEPTH_UNIT = 0.4  # the network's z, in units of its x and y, is divided by this
 _METRIC_SHARE = 0.3
 _PALM_AND_FIRST_BONES = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]
+_WRIST_AND_KNUCKLES = [0, 0, 0, 5, 9, 13, 17]  # weighted so that their mean is the palm's centre
 
 _network = Network(LANDMARK_NETWORK, _SIZE, outputs=4, border=cv2.BORDER_REPLICATE)
 
@@ -25,6 +26,13 @@ class Landmarks:
     joints: np.ndarray  # (21, 3) x, y and distance, in the frame's pixels
     solid: np.ndarray  # (21, 3) the best guess at the shape in space, in any unit
     presence: float  # the network's belief that this is a hand
+    palm_score: float = 0.0  # the detector's belief in its palm, if it looked
+
+    @cached_property
+    def centre(self) -> tuple[float, float]:
+        """Of the palm."""
+        x, y = self.joints[_WRIST_AND_KNUCKLES, :2].mean(axis=0).tolist()
+        return x, y
 
     @cached_property
     def angle(self) -> float:

@@ -1,9 +1,10 @@
-"""Which hand of a colour frame counts."""
+"""Which hands a colour frame has, and which of them counts most."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from gesture.hands.colour.landmarks import Landmarks, read_landmarks
@@ -12,11 +13,15 @@ from gesture.hands.colour.palms import Palm, find_palms
 
 # The landmark network's belief in a hand, at which:
 _WORTH_REFRAMING = 0.1
-_FOUND = 0.8
-SURE = 0.95
+FOUND = 0.8
+SURE = 0.95  # an elbow or a cheek seldom gets this far, and a hand that holds still nearly always does
 
-_LIKELY_PALM = 0.3
+# The detector's belief in a palm.
+LIKELY_PALM = 0.3
+SURE_PALM = 0.75
+
 _MOST_FAINT, _MOST_WIDENED = 8, 4
+_APART = 0.6  # of a palm's size, between the centres of two hands
 
 
 def views(bgr: np.ndarray) -> list[Square]:
@@ -29,39 +34,71 @@ def views(bgr: np.ndarray) -> list[Square]:
     return [Square(centre, long), bordered, *ends, *tilted]
 
 
-def search_still(bgr: np.ndarray) -> Landmarks | None:
+def search_still(bgr: np.ndarray, besides: Sequence[Landmarks] = ()) -> list[Landmarks]:
     """A still gives one chance only, so doubtful palms are tried too, though only a sure hand counts then."""
     palms: list[Palm] = []
-    if hand := search(bgr, views(bgr), seen=palms):
-        return hand
-    palms.sort(key=lambda palm: -palm.score)
-    faint = [palm.square for palm in palms if palm.score < _LIKELY_PALM]
+    if hands := search(bgr, views(bgr), besides, palms):
+        return hands
+    palms = sorted(_unclaimed(palms, besides), key=lambda palm: -palm.score)
+    faint = [palm.square for palm in palms if palm.score < LIKELY_PALM]
     # The detector may have taken a part of the hand for its palm.
     widened = [replace(palm.square, side=1.6 * palm.square.side) for palm in palms]
-    hands = (_read(bgr, square) for square in faint[:_MOST_FAINT] + widened[:_MOST_WIDENED])
-    return next((hand for hand in hands if hand.presence >= SURE), None)
+    for square in faint[:_MOST_FAINT] + widened[:_MOST_WIDENED]:
+        hand = _read(bgr, square)
+        if hand.presence >= SURE and is_another(hand, besides):
+            return [hand]
+    return []
 
 
 def search(
     bgr: np.ndarray,
     within: Iterable[Square],
-    besides: Landmarks | None = None,
+    besides: Sequence[Landmarks] = (),
     seen: list[Palm] | None = None,
-) -> Landmarks | None:
-    """The most prominent hand of the first view that surely has one, or else the likeliest hand of all.
+) -> list[Landmarks]:
+    """The sure hands of the first view that has any, most prominent first, or else the likeliest of all.
 
     Every palm that the detector proposes is added to `seen`.
     """
     found: list[Landmarks] = []
     for view in within:
-        palms = [palm for palm in find_palms(bgr, view) if not (besides and _frames(palm.square, besides))]
+        palms = find_palms(bgr, view)
         if seen is not None:
             seen += palms
-        hands = [_read(bgr, palm.square) for palm in palms if palm.score >= _LIKELY_PALM]
-        found += [hand for hand in hands if hand.presence >= _FOUND]
-        if sure := [hand for hand in found if hand.presence >= SURE]:
-            return max(sure, key=prominence)
-    return max(found, key=lambda hand: hand.presence, default=None)
+        likely = [palm for palm in _unclaimed(palms, besides) if palm.score >= LIKELY_PALM]
+        hands = [replace(_read(bgr, palm.square), palm_score=palm.score) for palm in likely]
+        found += [hand for hand in hands if hand.presence >= FOUND and is_another(hand, besides)]
+        sure: list[Landmarks] = []
+        for hand in sorted(found, key=prominence, reverse=True):
+            if hand.presence >= SURE and is_another(hand, sure):
+                sure.append(hand)
+        if sure:
+            return sure
+    return sorted(found, key=lambda hand: -hand.presence)[:1]
+
+
+def is_proven(hand: Landmarks) -> bool:
+    """Whether one of the two networks is sure of it, and the other agrees."""
+    return hand.presence >= SURE or (hand.presence >= FOUND and hand.palm_score >= SURE_PALM)
+
+
+def is_another(hand: Landmarks, others: Iterable[Landmarks]) -> bool:
+    """Whether it is none of `others`, nor a part of one, as a few fingers can look like a small hand."""
+    return not any(
+        math.dist(hand.centre, other.centre) < _APART * max(hand.size, other.size)
+        or _covers(other, hand)
+        or _covers(hand, other)
+        for other in others
+    )
+
+
+def frames(palm: Palm, hand: Landmarks) -> bool:
+    return math.dist(palm.square.centre, hand.square().centre) < hand.size / 2
+
+
+def prominence(hand: Landmarks) -> float:
+    """Larger counts for more, and so does raised rather than hanging."""
+    return hand.size * (1 + 0.25 * math.cos(hand.angle))
 
 
 def _read(bgr: np.ndarray, square: Square) -> Landmarks:
@@ -71,10 +108,10 @@ def _read(bgr: np.ndarray, square: Square) -> Landmarks:
     return hand
 
 
-def _frames(square: Square, hand: Landmarks) -> bool:
-    return math.dist(square.centre, hand.square().centre) < hand.size / 2
+def _unclaimed(palms: Iterable[Palm], hands: Sequence[Landmarks]) -> list[Palm]:
+    return [palm for palm in palms if not any(frames(palm, hand) for hand in hands)]
 
 
-def prominence(hand: Landmarks) -> float:
-    """Larger counts for more, and so does raised rather than hanging."""
-    return hand.size * (1 + 0.25 * math.cos(hand.angle))
+def _covers(hand: Landmarks, other: Landmarks) -> bool:
+    hull = cv2.convexHull(hand.joints[:, :2].astype(np.float32))
+    return cv2.pointPolygonTest(hull, other.centre, False) >= 0

@@ -10,7 +10,6 @@ from gesture.hands.hand import Hand
 _MASK_SIZE = 160
 _FINGER_WIDTH = 0.24  # in palms
 _PALM_JOINTS = [0, 1, 2, 5, 9, 13, 17]
-_WRIST_AND_KNUCKLES = [0, 0, 0, 5, 9, 13, 17]  # weighted so that their mean is the palm's centre
 _INK = (120, 220, 60)
 
 
@@ -18,13 +17,12 @@ def to_hand(bgr: np.ndarray, landmarks: Landmarks, explain: bool = False) -> Han
     height, width = bgr.shape[:2]
     outline = np.clip(_outline(landmarks), 0, (width - 1, height - 1))
     x, y, box_width, box_height = cv2.boundingRect(outline.astype(np.int32))
-    palm_x, palm_y = landmarks.joints[_WRIST_AND_KNUCKLES, :2].mean(axis=0).tolist()
     return Hand(
         patch=draw_patch(landmarks.solid),
         box=(x, y, box_width, box_height),
         outline=outline,
         angle=landmarks.angle,
-        centre=(palm_x, palm_y),
+        centre=landmarks.centre,
         stages=_stages(bgr, landmarks) if explain else {},
         flipped=landmarks.thumb_on_left,
     )

@@ -1,0 +1,118 @@
+"""Corrections for frames unlike those that the networks learnt from: dim, tinted, or with blue gloves.
+
+They are tried only where the plain frame gives no hand, and only those that the frame calls for.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from gesture.sources.kinds import thinned
+
+Correction = Callable[[np.ndarray], np.ndarray]  # from a BGR frame to another of its size
+
+TOO_DARK = "too dark to see a hand: add light"
+
+# In levels of 255.
+_DIM = 70  # the median of a frame that may hide a hand in its shadows
+_DARK = 40  # the brightest part of a frame whose darkness is worth telling
+_LEAST_RANGE = 4  # with less, there is nothing but noise to stretch
+_BLUER = 25  # blue over red
+_NOISE_PER_BLUR = 14.0  # after stretching: this much takes a pixel of blur
+
+_TINTED = 0.55  # the weakest channel over the strongest
+_LEAST_BLUE = 0.003  # share of the frame: a small hand
+_MID_GREY = 0.5
+_LEAST_GAMMA = 0.5
+_MOST_BLUR = 2.0  # pixels
+_COLOUR_BLUR = 8  # times wider than the blur of brightness, since colour has little detail and much noise
+
+
+@dataclass(frozen=True, eq=False)
+class _Levels:
+    """Of each channel, leaving out the darkest and brightest hundredth."""
+
+    low: np.ndarray
+    median: np.ndarray
+    high: np.ndarray
+
+
+def plain(bgr: np.ndarray) -> np.ndarray:
+    return bgr
+
+
+def stretched(bgr: np.ndarray) -> np.ndarray:
+    """Each channel over the whole range, with the shadows lifted, and smoothed as much as its noise needs."""
+    levels = _levels(bgr)
+    span = np.maximum(levels.high - levels.low, _LEAST_RANGE)
+    # The frame gets half the range at first, so that its noise is averaged before it is clipped.
+    bgr = cv2.transform(bgr, np.column_stack([np.diag(128 / span), 64 - levels.low * 128 / span]))
+    blur = min(2 * _noise(bgr) / _NOISE_PER_BLUR, _MOST_BLUR)
+    if blur > 0.5:
+        light, red, blue = cv2.split(cv2.cvtColor(bgr, cv2.COLOR_BGR2YCrCb))
+        wide = (2 * round(_COLOUR_BLUR * blur / 2) + 1,) * 2
+        planes = [cv2.GaussianBlur(light, (0, 0), blur), cv2.blur(red, wide), cv2.blur(blue, wide)]
+        bgr = cv2.cvtColor(cv2.merge(planes), cv2.COLOR_YCrCb2BGR)
+    middle = float(np.clip(np.mean((levels.median - levels.low) / span), 0.01, _MID_GREY))
+    gamma = max(math.log(_MID_GREY) / math.log(middle), _LEAST_GAMMA)
+    curve = 255 * np.clip((np.arange(256) - 64) / 128, 0, 1) ** gamma
+    return cv2.LUT(bgr, curve.round().astype(np.uint8))
+
+
+def swapped(bgr: np.ndarray) -> np.ndarray:
+    """Red for blue, which gives a blue glove the colour of skin."""
+    return cv2.cvtColor(bgr, cv2.COLOR_BGR2RGB)
+
+
+class Lighting:
+    """One frame under each correction, made when it is first asked for."""
+
+    def __init__(self, bgr: np.ndarray) -> None:
+        self.bgr = bgr
+        self._corrected: dict[Correction, np.ndarray] = {}
+
+    def corrected(self, correction: Correction) -> np.ndarray:
+        if correction not in self._corrected:
+            self._corrected[correction] = correction(self.bgr)
+        return self._corrected[correction]
+
+    def worth_trying(self) -> Iterator[Correction]:
+        yield plain
+        yield from _corrections(self.bgr)
+
+
+def _corrections(bgr: np.ndarray) -> list[Correction]:
+    """Those that could help this frame. Most frames call for none, and cost no more than a plain search."""
+    levels = _levels(bgr)
+    if (levels.high - levels.low).max() < _LEAST_RANGE:
+        return []
+    tinted = any(level.min() < _TINTED * level.max() for level in (levels.median, levels.high))
+    sample = thinned(bgr, 96).astype(np.int16)
+    blue = np.mean(sample[..., 0] - sample[..., 2] > _BLUER) > _LEAST_BLUE
+    wanted = {stretched: tinted or levels.median.max() < _DIM, swapped: blue}
+    return [correction for correction, is_wanted in wanted.items() if is_wanted]
+
+
+def advice(bgr: np.ndarray) -> str | None:
+    """Why no hand was found, if the light is to blame."""
+    return TOO_DARK if _levels(bgr).high.max() < _DARK else None
+
+
+def _levels(bgr: np.ndarray) -> _Levels:
+    # Four pixels are averaged, or a dark frame's range would be that of its noise.
+    sample = thinned(bgr, 160).astype(np.float32)
+    sample = cv2.blur(sample, (2, 2))[::2, ::2].reshape(-1, 3)
+    lit = sample[sample.any(axis=1)]  # pure black is a border or a mask, and says nothing of the light
+    ordered = np.sort(lit if len(lit) else sample, axis=0)
+    return _Levels(*ordered[[len(ordered) // 100, len(ordered) // 2, -1 - len(ordered) // 100]].astype(float))
+
+
+def _noise(bgr: np.ndarray) -> float:
+    """The standard deviation of the noisiest channel, from the differences between neighbours."""
+    rows = bgr[:: -(-len(bgr) // 24)]
+    if rows.shape[1] < 2:
+        return 0.0
+    return 0.8 * max(cv2.mean(cv2.absdiff(rows[:, 1:], rows[:, :-1])))
