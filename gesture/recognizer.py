@@ -19,6 +19,7 @@ from gesture.model.prediction import (
 from gesture.sources import read_frame, to_frame
 from gesture.sources.frame import Frame, Kind, Near, ReadOptions
 from gesture.streaming.events import HeldGesture
+from gesture.streaming.idle import IdleGate
 from gesture.streaming.options import DEFAULT_HOLD, WatchOptions
 from gesture.streaming.stream import Stream
 from gesture.training.report import report_text
@@ -88,7 +89,7 @@ class Recognizer(Model):
         options = WatchOptions(
             hands=hands, hold=hold, min_confidence=min_confidence, only=only, zone=zone, raised=raised
         )
-        steps = Stream(self, options).steps(frames, ReadOptions(kind, near), fps)
+        steps = Stream(self, options, IdleGate()).steps(frames, ReadOptions(kind, near), fps)
         return (step.event for step in steps if step.event)
 
     def _predictions(

@@ -1,75 +1,127 @@
-"""From a prediction for every frame to one event for every held gesture. All of it goes by time."""
+"""From the hands of every frame to one event for every held gesture, of one hand or of two together."""
 
 import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import permutations
 
-from gesture.model.prediction import Prediction, accepted_label
-from gesture.streaming.events import HeldGesture
+from gesture.streaming.events import Box, HeldGesture, joint_label
+from gesture.streaming.evidence import Evidence, Reading, Sighting
 from gesture.streaming.options import WatchOptions
 
-SMOOTHING = 0.12  # seconds in which an old frame's weight falls to 1/e
-RELEASE = 0.25  # seconds that it has to be gone before it can count again
-_TRAVEL = 0.5  # hand lengths that a held gesture may drift
-_ROUNDING = 1e-6
-_GONE_BELOW = 0.2  # well below what it takes to lead, so that wavering is no release
+# Seconds.
+PARTNER_WAIT = 0.8  # where two hands count, that a change in one waits for the other
+_LONGEST_WAIT = 1.6  # if the other is in view and on its way
+_LONGEST_FRAME = 0.25  # a longer gap may be a stall, and says nothing of what was shown meanwhile
+_FORGOTTEN = 1.0  # that one of two hands is unseen
+
+_FAR = 2.0  # hand lengths from one frame to the next: further, and it is rather the other hand
+
+_Shown = dict[Evidence, str]  # the label of each hand that shows a gesture, from left to right
+
+
+@dataclass
+class _Candidate:
+    """A gesture that has been held for long enough, but may still be joined by the other hand."""
+
+    event: HeldGesture
+    shown: _Shown
+    new: list[Evidence]  # the hands whose part in it has not been entered yet
+    waited: float = 0.0
 
 
 class Hold:
-    """One stream's memory of what the hand has been showing."""
+    """One stream's memory of what its hands have been showing."""
 
-    def __init__(self, options: WatchOptions) -> None:
-        self.options = options
-        self.held: HeldGesture | None = None
-        self.probabilities: dict[str, float] = {}  # smoothed; they fade while there is no hand
-        self.leader: str | None = None  # the gesture that they favour
+    def __init__(self) -> None:
+        self.held: HeldGesture | None = None  # the last event, until its gesture ends
+        self._hands: list[Evidence] = []
+        self._entered: _Shown = {}  # what the last event was of
+        self._candidate: _Candidate | None = None
         self._time: float | None = None
-        self._led_for = 0.0
-        self._place: tuple[float, float] | None = None  # where the leader's hold began
-        self._announced: str | None = None
-        self._gone_for: float | None = None
 
-    def step(self, time: float, prediction: Prediction) -> HeldGesture | None:
-        elapsed = 0.0 if self._time is None else max(time - self._time, 0.0)
+    @property
+    def readings(self) -> list[Reading]:
+        """Of the hands in view, from left to right, or else of the one that was seen last."""
+        shown = [hand for hand in self._hands if not hand.unseen_for or hand.reading.label]
+        return [hand.reading for hand in shown or sorted(self._hands, key=lambda hand: hand.unseen_for)[:1]]
+
+    def step(self, time: float, sightings: Sequence[Sighting], options: WatchOptions) -> HeldGesture | None:
+        elapsed = 0.0 if self._time is None else min(max(time - self._time, 0.0), _LONGEST_FRAME)
         self._time = time
-        self._smooth(prediction.probabilities, elapsed)
-        self._follow_leader(elapsed)
-        if prediction.box and prediction.label == self.leader:
-            self._follow_place(prediction.box)
-        self._release(elapsed)
-        if (
-            self.leader is None
-            or self.leader == self._announced
-            or self._led_for < self.options.hold - _ROUNDING
-        ):
+        matched = self._match(sightings, options.hands)
+        for hand, sighting in matched.items():
+            hand.add(sighting, elapsed, options.min_confidence, options.hold)
+        self._hands = sorted(matched, key=lambda hand: hand.last.centre[0])
+        if not all(hand.entered and hand in matched for hand in self._entered):
+            self.held = None
+        if not (due := self._due(time, elapsed, options)):
             return None
-        self._announced, self._gone_for = self.leader, None
-        self.held = HeldGesture(time, self.leader, self.probabilities[self.leader], box=prediction.box)
+        for hand, label in due.shown.items():
+            hand.entered = label
+        self._entered, self._candidate = due.shown, None
+        wanted = options.only is None or due.event.label in options.only
+        self.held = replace(due.event, time=time) if wanted else None
         return self.held
 
-    def _smooth(self, newest: dict[str, float], elapsed: float) -> None:
-        kept = math.exp(-elapsed / SMOOTHING)
-        self.probabilities = {
-            label: kept * self.probabilities.get(label, 0.0) + (1 - kept) * newest.get(label, 0.0)
-            for label in newest or self.probabilities
-        }
+    def _match(self, sightings: Sequence[Sighting], most: int) -> dict[Evidence, Sighting | None]:
+        """Each sighting goes to the nearest hand, or begins another if there is room."""
+        known = [hand for hand in self._hands if most == 1 or hand.unseen_for < _FORGOTTEN][:most]
+        places: list[Evidence | None] = [*known, *[None] * (most - len(known))]
 
-    def _follow_leader(self, elapsed: float) -> None:
-        leader = accepted_label(self.probabilities, self.options.min_confidence)
-        self._led_for += elapsed
-        if leader != self.leader:
-            self.leader, self._led_for, self._place = leader, 0.0, None
+        def cost(chosen: tuple[Evidence | None, ...]) -> float:
+            return sum(
+                math.dist(hand.last.centre, seen.centre) / seen.length if hand else _FAR
+                for hand, seen in zip(chosen, sightings, strict=True)
+            )
 
-    def _follow_place(self, box: tuple[int, int, int, int]) -> None:
-        """A hand on its way up or down holds nothing: the hold starts anew wherever it has travelled to."""
-        x, y, width, height = box
-        place = (x + width / 2, y + height / 2)
-        if self._place and math.dist(place, self._place) > _TRAVEL * max(width, height):
-            self._led_for, self._place = 0.0, None
-        self._place = self._place or place
+        best = min(permutations(places, len(sightings)), key=cost)
+        matched: dict[Evidence, Sighting | None] = dict.fromkeys(known)
+        return matched | {hand or Evidence(seen): seen for hand, seen in zip(best, sightings, strict=True)}
 
-    def _release(self, elapsed: float) -> None:
-        if self._announced is None or self.probabilities.get(self._announced, 0.0) >= _GONE_BELOW:
-            self._gone_for = None
-            return
-        self._gone_for = 0.0 if self._gone_for is None else self._gone_for + elapsed
-        if self._gone_for >= RELEASE - _ROUNDING:
-            self._announced = self.held = None
+    def _due(self, time: float, elapsed: float, options: WatchOptions) -> _Candidate | None:
+        shown = {hand: label for hand in self._hands if (label := self._label(hand, options.hold))}
+        new = [hand for hand, label in shown.items() if label != hand.entered]
+        waiting = self._candidate
+        if waiting and waiting.shown != shown:
+            self._candidate = None
+            # Its own hand has gone on to something else, and no partner came: it was meant alone.
+            if all(hand in waiting.new for hand, _ in waiting.shown.items() ^ shown.items()):
+                return waiting
+        if not shown or (not new and shown == self._entered):
+            return None
+        if not self._candidate:
+            if not all(hand.holds(options.hold) for hand in new):
+                return None
+            self._candidate = _Candidate(_event(time, shown, options.hands), shown, new, -elapsed)
+        self._candidate.waited += elapsed
+        if len(new) == options.hands:
+            return self._candidate
+        coming = any(hand.unsettled for hand in self._hands if hand not in new)
+        waited = self._candidate.waited >= (_LONGEST_WAIT if coming else PARTNER_WAIT)
+        # What is left when one of two hands is lowered counts only if it outlasts the wait.
+        return self._candidate if waited and (new or all(hand.holds(0) for hand in shown)) else None
+
+    def _label(self, hand: Evidence, hold: float) -> str | None:
+        """A hand that wavers, or is lost for a moment, stands for what it held last."""
+        waiting = self._candidate.shown.get(hand) if self._candidate else None
+        if waiting and hand.still_shows(waiting) and not hand.holds(hold):
+            return waiting
+        return hand.reading.label if hand.holds(hold) else hand.entered or hand.reading.label
+
+
+def _event(time: float, shown: _Shown, most_hands: int) -> HeldGesture:
+    labels = tuple(shown.values())
+    return HeldGesture(
+        time,
+        joint_label(labels),
+        min(hand.reading.probabilities.get(label, 0.0) for hand, label in shown.items()),
+        box=_around([hand.last.box for hand in shown]),
+        hands=labels if most_hands > 1 else None,
+    )
+
+
+def _around(boxes: Sequence[Box]) -> Box:
+    left, top = (min(box[axis] for box in boxes) for axis in (0, 1))
+    right, bottom = (max(box[axis] + box[axis + 2] for box in boxes) for axis in (0, 1))
+    return left, top, right - left, bottom - top

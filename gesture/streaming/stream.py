@@ -10,31 +10,35 @@ from typing import Protocol
 import numpy as np
 
 from gesture.errors import GestureError, InputError, ModelError
-from gesture.hands.hand import Hands
+from gesture.hands.hand import Hand, Hands
+from gesture.model.classifier import hangs
 from gesture.model.model import Model, failure
-from gesture.model.prediction import Prediction
+from gesture.model.prediction import Prediction, accepted_label
 from gesture.sources.arrays import AS_FOUND, stream_frames
 from gesture.sources.frame import Frame, Kind, ReadOptions
 from gesture.sources.kinds import is_blank
-from gesture.streaming.events import HeldGesture, Release, event_labels
+from gesture.streaming.events import HeldGesture, Release, event_labels, joint_label
+from gesture.streaming.evidence import Reading, Sighting
 from gesture.streaming.hold import Hold
-from gesture.streaming.options import DEFAULTS, WatchOptions
+from gesture.streaming.options import DEFAULTS, WatchOptions, Zone
 
 _USUAL_FPS = 30.0
 _FASTEST_CAMERA = 100  # frames/s
 _FRAMES_TO_JUDGE_PACE = 50
+_RESTS_AFTER = 0.3  # seconds without a gesture
+
+OUTSIDE_ZONE = "the hand is outside the zone"
+NOT_RAISED = "the hand points down: raise it"
 
 
 @dataclass(frozen=True, eq=False)
 class Step:
     """What one more frame brought."""
 
-    predictions: list[
-        Prediction
-    ]  # of this frame alone: one for each hand, or one that says why there is none
-    hands: Hands  # found even if the model has no classifier for this kind of frame
-    probabilities: dict[str, float]  # smoothed over time; they fade to 0 while there is no hand
-    label: str | None  # the gesture that they favour: steadier than the prediction's
+    predictions: list[Prediction]  # of this frame alone: one a hand, or one that says why there is none
+    hands: Hands  # those that count; found even if the model has no classifier for this kind of frame
+    ignored: list[Hand]  # outside the zone, or not raised
+    readings: list[Reading]  # smoothed over time, from left to right
     event: HeldGesture | None
     released: Release | None  # it comes before this step's event
     held: HeldGesture | None  # the last event, for as long as its gesture is still shown
@@ -45,6 +49,17 @@ class Step:
         """That of the likeliest hand."""
         return self.predictions[0]
 
+    @property
+    def label(self) -> str | None:
+        """What the hands show together: steadier than the predictions' labels."""
+        labels = [reading.label for reading in self.readings if reading.label]
+        return joint_label(labels) if labels else None
+
+    @property
+    def confidence(self) -> float | None:
+        """The smoothed probability of `label`, for the less certain hand."""
+        return min((each.probabilities[each.label] for each in self.readings if each.label), default=None)
+
 
 class Gate(Protocol):
     """Spares the networks a scene that hasn't changed."""
@@ -54,7 +69,7 @@ class Gate(Protocol):
 
 
 class Stream:
-    """The state of one connection. `model` may be replaced between frames."""
+    """The state of one connection. `model` and `options` may be replaced between frames."""
 
     def __init__(self, model: Model, options: WatchOptions = DEFAULTS, gate: Gate | None = None) -> None:
         """Raises InputError if `options.only` names a gesture that the model can't give."""
@@ -65,8 +80,9 @@ class Stream:
                     f"only: the model has no gesture {unknown[0]!r}; it knows {', '.join(model.labels)}"
                 )
         self.model, self.options, self._gate = model, options, gate
-        self._hold = Hold(options)
+        self._hold = Hold()
         self._time = 0.0
+        self._gestures_at = 0.0  # when every hand in view last showed a gesture
         self._hands = Hands()
         self._found_by: tuple[Kind, int] | None = None
         self._named: tuple[Model, Hands, list[Prediction]] | None = None  # for hands that hold still
@@ -77,14 +93,19 @@ class Stream:
         self._time = self._time_of(frame)
         frame = replace(frame, time=self._time)
         try:
-            hands = self._find(frame)
-            predictions = self._name(frame, hands)
+            found = self._find(frame)
+            hands, predictions, ignored = self._choose(frame, found, self._name(frame, found))
         except GestureError as error:
-            hands, predictions = Hands(), [failure(frame, error)]
+            hands, predictions, ignored = Hands(), [failure(frame, error)], []
+        sightings = [
+            Sighting(prediction.probabilities, hand.centre, hand.box)
+            for hand, prediction in zip(hands, predictions, strict=False)
+            if prediction.probabilities
+        ]
         hold, before = self._hold, self._hold.held
-        event = hold.step(self._time, predictions[0])
+        event = hold.step(self._time, sightings, self.options)
         released = Release(self._time, before) if before and hold.held is not before else None
-        return Step(predictions, hands, hold.probabilities, hold.leader, event, released, hold.held, frame)
+        return Step(predictions, hands, ignored, hold.readings, event, released, hold.held, frame)
 
     def steps(
         self, frames: Iterable[np.ndarray | Frame], reading: ReadOptions = AS_FOUND, fps: float | None = None
@@ -102,7 +123,7 @@ class Stream:
 
     def interrupt(self) -> Release | None:
         """Ends what is held, when the frames end or break off. The stream may go on afterwards."""
-        held, self._hold, self._found_by = self._hold.held, Hold(self.options), None
+        held, self._hold, self._found_by = self._hold.held, Hold(), None
         return held and Release(self._time, held)
 
     def _judged(self, frame: Frame) -> Step:
@@ -118,8 +139,37 @@ class Stream:
             self._found_by, self._hands = finder, Hands()
         elif self._gate and self._gate.skips(frame, self._hands):
             return self._hands
-        self._hands = self.model.find_hands(frame, limit=self.options.hands, previous=self._hands)
+        options = self.options
+        # A hand that is ignored, or only rests, must not hide one that shows a gesture.
+        spare = options.raised or options.zone is not None or self._time - self._gestures_at > _RESTS_AFTER
+        self._hands = self.model.find_hands(frame, limit=options.hands + spare, previous=self._hands)
         return self._hands
+
+    def _choose(
+        self, frame: Frame, found: Hands, predictions: list[Prediction]
+    ) -> tuple[Hands, list[Prediction], list[Hand]]:
+        """The hands that count, their predictions, and the hands that are ignored."""
+        if not any(prediction.status == "unknown" for prediction in predictions):
+            self._gestures_at = self._time
+        if not predictions[0].probabilities:
+            return found, predictions, []
+        named = dict(zip(found, predictions, strict=True))
+        objections = {hand: why for hand in found if (why := self._objection(frame, hand, named[hand]))}
+        allowed = [hand for hand in found if hand not in objections]
+        # The likeliest hand goes first, unless it shows no gesture and a raised one does.
+        allowed.sort(key=lambda hand: named[hand].label is None or (hangs(hand) and hand is not found[0]))
+        hands = Hands(allowed[: self.options.hands])
+        hands.message = None if hands else objections[found[0]]
+        return hands, [named[hand] for hand in hands] or self.model.name_hands(frame, hands), list(objections)
+
+    def _objection(self, frame: Frame, hand: Hand, prediction: Prediction) -> str | None:
+        (height, width), (x, y), zone = frame.pixels.shape[:2], hand.centre, self.options.zone
+        if isinstance(zone, Zone) and not zone.holds(x / width, y / height):
+            return OUTSIDE_ZONE
+        if self.options.raised and hangs(hand):
+            label = accepted_label(prediction.probabilities, 0)
+            return None if label in self.model.classifier_for(frame.kind).hanging else NOT_RAISED
+        return None
 
     def _name(self, frame: Frame, hands: Hands) -> list[Prediction]:
         if hands and self._named and self._named[:2] == (self.model, hands):

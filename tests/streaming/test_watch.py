@@ -43,14 +43,14 @@ def test_arrays_at_a_given_rate(recognizer, depth):
 
 def test_a_list_is_a_recording_at_30_frames_a_second(recognizer, depth):
     (event,) = recognizer.watch([depth["5"]] * 30)
-    assert event.time == pytest.approx(0.5, abs=0.04)
+    assert event.time == pytest.approx(0.4, abs=0.04)
 
 
 def test_an_endless_camera_is_timed_by_the_clock(recognizer, depth, monkeypatch):
     ticks = itertools.count(1000, 0.025)
     monkeypatch.setattr("gesture.streaming.stream.monotonic", lambda: next(ticks))
     event = next(recognizer.watch(itertools.repeat(depth["5"])))
-    assert (event.label, event.time) == ("5", pytest.approx(0.55, abs=0.1))
+    assert (event.label, event.time) == ("5", pytest.approx(0.42, abs=0.1))
 
 
 def test_a_recording_taken_for_a_camera_is_warned_of(recognizer, depth, monkeypatch):

@@ -1,0 +1,148 @@
+"""One hand over time: which gesture it favours, and for how long it has as good as held it.
+
+Each frame adds its duration to the evidence for the gesture that it shows, and takes as much from every
+other. A frame that the classifier doubts adds less. A hand in motion can gather only a part of what an entry
+needs, so a digit that is formed on the way up counts soon after it arrives, and one that sweeps by never
+does. A hand that rests in a shape close to a gesture runs up a debt, which a few misread frames can't pay.
+All of it goes by time, so the frame rate doesn't matter.
+"""
+
+import math
+from collections import deque
+from dataclasses import dataclass
+
+from gesture.model.prediction import accepted_label
+from gesture.streaming.events import Box
+
+# Seconds.
+SMOOTHING = 0.12  # in which an old frame's weight falls to 1/e
+RELEASE = 0.25  # that a gesture has to be gone before it can count again
+_IN_MOTION = 0.25  # the most evidence that a moving hand keeps
+_MOST_DEBT = 1.0
+_SPEED_WINDOW = 0.2  # over less, the finder's jitter would pass for speed
+_ROUNDING = 1e-6
+
+_SETTLED = 1.1  # hand lengths a second
+_DRAIN = 3.0  # how much faster than it came that evidence goes, once the hand moves on
+
+# Probabilities.
+_CERTAIN = 0.95  # no resting hand is misread as surely, so this cancels a debt
+_SURE = 0.85  # from here on, a frame counts in full
+_EVEN = 0.5
+_CLOSE = 0.05  # a shape that gets less is plainly another
+_GONE_BELOW = 0.2  # well below what it takes to lead, so that wavering is no release
+
+_LEAST_WEIGHT = 0.3  # of a frame at even odds
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """One hand in one frame."""
+
+    probabilities: dict[str, float]
+    centre: tuple[float, float]  # of the palm, which stays put when fingers move
+    box: Box
+
+    @property
+    def length(self) -> float:
+        return max(*self.box[2:], 1)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What one hand has been showing of late."""
+
+    probabilities: dict[str, float]  # smoothed; they fade to 0 while the hand is not seen
+    label: str | None  # the gesture that they favour
+
+
+class Evidence:
+    def __init__(self, first: Sighting) -> None:
+        self.last = first
+        self.reading = Reading({}, None)
+        self.entered: str | None = None  # until it is released
+        self.unseen_for = 0.0
+        self._moving = False
+        self._seconds: dict[str, float] = {}
+        self._shown: str | None = None  # by the last frame
+        self._gone_for: float | None = None
+        self._clock = 0.0
+        self._path: deque[tuple[float, Sighting]] = deque()
+
+    def add(self, sighting: Sighting | None, elapsed: float, min_confidence: float, hold: float) -> None:
+        self._clock += elapsed
+        if sighting:
+            self._follow(sighting)
+        self.unseen_for = 0.0 if sighting else self.unseen_for + elapsed
+        newest = sighting.probabilities if sighting else {}
+        self._smooth(newest, elapsed, min_confidence)
+        self._weigh(newest, elapsed, min_confidence, hold)
+        self._release(elapsed)
+
+    def holds(self, hold: float) -> bool:
+        """Whether it shows its reading's label now, at rest, with `hold` seconds of evidence."""
+        label = self.reading.label
+        steady = label == self._shown and not self._moving
+        return label is not None and steady and self._seconds[label] >= hold - _ROUNDING
+
+    @property
+    def unsettled(self) -> bool:
+        """Whether it is on its way to another place or gesture."""
+        return not self.unseen_for and (self._moving or self._shown not in (None, self.entered))
+
+    def still_shows(self, label: str) -> bool:
+        return self.reading.probabilities.get(label, 0.0) >= _GONE_BELOW
+
+    def _follow(self, sighting: Sighting) -> None:
+        self.last, path = sighting, self._path
+        if self.unseen_for > _SPEED_WINDOW:
+            path.clear()
+        path.append((self._clock, sighting))
+        while len(path) > 2 and self._clock - path[1][0] >= _SPEED_WINDOW - _ROUNDING:
+            path.popleft()
+        (then, earlier), (_, between) = path[0], path[len(path) // 2]  # a waving hand comes back
+        way = math.dist(earlier.centre, between.centre) + math.dist(between.centre, sighting.centre)
+        duration = max(self._clock - then, _SPEED_WINDOW / 2)
+        self._moving = way > _SETTLED * duration * max(sighting.length, earlier.length)
+
+    def _smooth(self, newest: dict[str, float], elapsed: float, min_confidence: float) -> None:
+        kept, before = math.exp(-elapsed / SMOOTHING), self.reading.probabilities
+        probabilities = {
+            label: kept * before.get(label, 0.0) + (1 - kept) * newest.get(label, 0.0)
+            for label in newest or before
+        }
+        self.reading = Reading(probabilities, accepted_label(probabilities, min_confidence - _ROUNDING))
+
+    def _weigh(self, newest: dict[str, float], elapsed: float, min_confidence: float, hold: float) -> None:
+        shown = accepted_label(newest, min_confidence)
+        # A gesture began, on average, halfway between its first frame and the one before.
+        duration = elapsed if shown == self._shown else elapsed / 2
+        before, self._seconds, self._shown = self._seconds, {}, shown
+        for label in newest or before:
+            seconds, probability = min(before.get(label, 0.0), hold), newest.get(label, 0.0)
+            if self._moving or probability >= _CERTAIN:
+                seconds = max(seconds, 0.0)
+            if label == shown and self._moving:
+                seconds = max(
+                    min(seconds + duration * _weight(probability), _IN_MOTION), seconds - _DRAIN * elapsed
+                )
+            elif label == shown:
+                seconds += duration * _weight(probability)
+            elif probability >= _CLOSE:
+                seconds = max(seconds - elapsed * (1 - probability / max(newest.values())), -_MOST_DEBT)
+            else:
+                seconds = math.copysign(max(abs(seconds) - elapsed, 0.0), seconds)
+            self._seconds[label] = seconds
+
+    def _release(self, elapsed: float) -> None:
+        if self.entered is None or self.still_shows(self.entered):
+            self._gone_for = None
+            return
+        self._gone_for = 0.0 if self._gone_for is None else self._gone_for + elapsed
+        if self._gone_for >= RELEASE - _ROUNDING:
+            self.entered = self._gone_for = None
+
+
+def _weight(probability: float) -> float:
+    sureness = min(max((probability - _EVEN) / (_SURE - _EVEN), 0.0), 1.0)
+    return _LEAST_WEIGHT + (1 - _LEAST_WEIGHT) * sureness
