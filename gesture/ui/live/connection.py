@@ -13,6 +13,7 @@ from gesture.drawing.pictures import frame_picture
 from gesture.errors import InputError
 from gesture.hands.hand import Hand
 from gesture.sources.frame import Frame
+from gesture.streaming.idle import IdleGate
 from gesture.streaming.stream import Step, Stream
 from gesture.ui.components.widgets import sentence
 from gesture.ui.live.tab import Tab
@@ -21,14 +22,19 @@ Reply = dict[str, Any]
 
 MAX_SIDE = 1280  # of a webcam frame; the viewer sends 640 at most
 _PICTURE_SIDE = 800
+_RECORDINGS = ("video", "samples")
+_CARRIED_FOR = 1.5  # seconds beyond the hold
 
 
 class Connection:
     """Holds the tracking and smoothing of one stream, and no frames."""
 
-    def __init__(self, tab: Tab) -> None:
-        self._tab = tab
-        self._stream = Stream(tab.recognizer)
+    def __init__(self, tab: Tab, source: str, held: str | None = None) -> None:
+        """`held` was entered through an earlier connection, and its hand may still be up."""
+        self._tab, self._source = tab, source
+        self._stream = Stream(tab.recognizer, gate=IdleGate())
+        self._carried = None if source in _RECORDINGS else held
+        self._first_time: float | None = None
 
     def answer_webcam(self, jpeg: bytes) -> Reply:
         return self._answer(Frame(_decode(jpeg), "colour"))
@@ -41,7 +47,10 @@ class Connection:
         if (scale := _PICTURE_SIDE / max(picture.shape)) < 1:
             picture = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
         _, jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 85])
-        return self._answer(frame) | {"picture": _base64(jpeg)}
+        reply = self._answer(frame) | {"picture": _base64(jpeg)}
+        if self._source == "video" and self._tab.video_kind != frame.kind:
+            self._tab.video_kind, reply["new_kind"] = frame.kind, True
+        return reply
 
     def close(self) -> None:
         if self._tab.playing is self:
@@ -51,25 +60,44 @@ class Connection:
 
     def _answer(self, frame: Frame) -> Reply:
         self._tab.playing = self
-        if frame.index == 0:  # a video has started again
-            self._stream = Stream(self._tab.recognizer)
-        self._stream.model = self._tab.recognizer
+        restarted = self._source in _RECORDINGS and frame.index == 0
+        if restarted:
+            self._stream.interrupt()
+        self._stream.model, self._stream.options = self._tab.recognizer, self._tab.options
         step = self._stream.step(frame)
-        failure = step.prediction.message if step.prediction.status == "error" else None
+        prediction = step.prediction
+        message = prediction.message and sentence(prediction.message)
         reply: Reply = {
             "size": frame.pixels.shape[1::-1],
             "status": _steady_status(step),
             "label": step.label,
-            "probabilities": list(step.probabilities.items()),
-            "message": failure and sentence(failure),
-            "hand": _drawable(step.hands[0]) if step.hands else None,
-            "entered": step.event and step.event.label,
+            "confidence": step.confidence,
+            "readings": [
+                {"label": reading.label, "probabilities": list(reading.probabilities.items())}
+                for reading in step.readings
+            ],
+            "message" if prediction.status == "error" else "advice": message,
+            "hands": [_drawable(hand) for hand in sorted(step.hands, key=lambda hand: hand.centre[0])],
+            "ignored": [_outline(hand) for hand in step.ignored],
+            "restarted": restarted,
+            "entered": self._entered(step),
+            "held": step.held.label if step.held else self._carried,
         }
         recording = self._tab.recording
         if recording and not recording.finished:
             reply["recording"] = recording.offer(frame, bool(step.hands), time.monotonic())
             reply["recorded"] = recording.finished
         return reply
+
+    def _entered(self, step: Step) -> str | None:
+        """The step's event, unless it is of a gesture that has been up since the connection before."""
+        now = step.frame.time or 0.0
+        self._first_time = now if self._first_time is None else self._first_time
+        label, carried = step.event and step.event.label, self._carried
+        overdue = now - self._first_time > self._tab.options.hold + _CARRIED_FOR
+        if label or (overdue and step.label != carried):
+            self._carried = None
+        return None if label == carried else label
 
 
 def _steady_status(step: Step) -> str:
@@ -94,11 +122,12 @@ def _decode(jpeg: bytes) -> np.ndarray:
     return pixels
 
 
+def _outline(hand: Hand) -> list[list[float]]:
+    return np.round(hand.outline.astype(float), 1).tolist()
+
+
 def _drawable(hand: Hand) -> Reply:
-    return {
-        "outline": np.round(hand.outline.astype(float), 1).tolist(),
-        "patch": _base64((hand.patch * 255).astype(np.uint8)),
-    }
+    return {"outline": _outline(hand), "patch": _base64((hand.patch * 255).astype(np.uint8))}
 
 
 def _base64(values: np.ndarray) -> str:

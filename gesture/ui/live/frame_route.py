@@ -26,21 +26,28 @@ async def frame_route(socket: WebSocket) -> None:
         with suppress(WebSocketDisconnect):
             await socket.close(status.WS_1008_POLICY_VIOLATION)
         return
-    with suppress(WebSocketDisconnect), closing(Connection(tab)) as connection:
+    query = socket.query_params
+    source = query.get("source", "")
+    with (
+        suppress(WebSocketDisconnect),
+        closing(Connection(tab, source, query.get("held") or None)) as connection,
+    ):
         try:
-            source = socket.query_params.get("source")
             if source == "webcam":
                 await _serve_webcam(socket, connection)
             else:
-                await _serve_played(socket, connection, _frames(source, tab))
+                await _serve_played(socket, connection, _frames(source, tab, query.get("resumes") == "true"))
         except GestureError as error:
             await socket.send_json({"problem": sentence(error)})
             await socket.close()
 
 
-def _frames(source: str | None, tab: Tab) -> playback.Frames:
+def _frames(source: str, tab: Tab, resumes: bool) -> playback.Frames:
     if source == "samples":
-        return playback.replay_samples()
+        tab.samples_played *= resumes
+        return playback.replay_samples(tab)
+    if source == "camera" and tab.camera:
+        return open_stream(tab.camera)
     if source == "realsense":
         return open_stream("realsense")
     if source == "video" and tab.video:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import replace
-from itertools import chain, count, cycle, zip_longest
+from itertools import chain, count, cycle, islice, zip_longest
 from pathlib import Path
 
 from streamlit.runtime.uploaded_file_manager import UploadedFile
@@ -15,6 +15,7 @@ from gesture.sources import labelled_files, open_stream, read_frame
 from gesture.sources.files import is_recording
 from gesture.sources.frame import Frame
 from gesture.ui.components.uploads import saved_uploads
+from gesture.ui.live.tab import Tab
 
 Frames = Generator[Frame, None, None]
 
@@ -30,15 +31,17 @@ def sample_files() -> dict[str, list[Path]]:
     return files
 
 
-def replay_samples() -> Frames:
-    """Every sample, for ever, counting from 1 to 5, each held as a person would hold it."""
+def replay_samples(tab: Tab) -> Frames:
+    """For ever, counting from 1 to 5, each held as a person would hold it. `tab` keeps the place."""
 
     def held() -> Iterator[Frame]:
-        ticks = count()
+        ticks = count(tab.samples_played * _FRAMES_A_SAMPLE)
         in_turn = chain.from_iterable(zip_longest(*sample_files().values()))
-        for path in cycle(filter(None, in_turn)):
+        for path in islice(cycle(filter(None, in_turn)), tab.samples_played, None):
             frame = read_frame(path)
-            yield from (replace(frame, time=next(ticks) / _SAMPLE_RATE) for _ in range(_FRAMES_A_SAMPLE))
+            tab.samples_played += 1
+            for tick in islice(ticks, _FRAMES_A_SAMPLE):
+                yield replace(frame, index=tick, time=tick / _SAMPLE_RATE)
 
     return _paced(held())
 

@@ -7,6 +7,8 @@ from weakref import WeakValueDictionary
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from gesture.recognizer import Recognizer
+from gesture.sources.frame import Kind
+from gesture.streaming.options import DEFAULTS, WatchOptions
 from gesture.ui.live.recording import Recording
 
 # Only its session holds a tab, so it goes when the session does.
@@ -16,8 +18,12 @@ _by_token: "WeakValueDictionary[str, Tab]" = WeakValueDictionary()
 @dataclass(eq=False)
 class Tab:
     recognizer: Recognizer
+    options: WatchOptions = DEFAULTS
+    camera: str | None = field(default=None, repr=False)  # a URL, which may hold a password
     video: UploadedFile | None = None
+    video_kind: Kind | None = None  # known once it has played
     loops: bool = False  # whether the video starts again at its end
+    samples_played: int = 0
     recording: Recording | None = None  # the latest one
     playing: object | None = None  # the connection that frames are passing through
     token: str = field(default_factory=secrets.token_urlsafe)

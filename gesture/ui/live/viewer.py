@@ -7,12 +7,24 @@ from pathlib import Path
 
 import streamlit as st
 
+from gesture.model.prediction import OTHER
 from gesture.recognizer import Recognizer
+from gesture.sources.frame import Kind
+from gesture.streaming.options import DEFAULTS
+from gesture.ui import session
+from gesture.ui.live.controls import controls
 from gesture.ui.live.tab import Tab
 
 _WEB = Path(__file__).parents[1] / "web"
-_SCRIPTS = ("camera.js", "link.js", "display.js", "viewer.js")  # a component is one module
-_SOURCES = {"webcam": "Webcam", "realsense": "RealSense", "video": "Video", "samples": "Samples"}
+_SCRIPTS = ("camera.js", "link.js", "display.js", "entries.js", "zone.js", "viewer.js")  # as one module
+_SOURCES = {
+    "camera": "Network camera",
+    "webcam": "Webcam",
+    "realsense": "RealSense",
+    "video": "Video",
+    "samples": "Samples",
+}
+_KINDS: dict[str, Kind] = {"camera": "colour", "webcam": "colour", "realsense": "depth", "samples": "depth"}
 
 
 def _read(*names: str) -> str:
@@ -27,43 +39,73 @@ _component = st.components.v2.component(
 def viewer(recognizer: Recognizer, *, teaching: bool = False) -> Tab:
     """Plays the chosen source through `recognizer`. For teaching, it shows the hand and no answer."""
     if "tab" not in st.session_state:
-        st.session_state["tab"] = Tab(recognizer)
+        st.session_state["tab"] = Tab(recognizer, camera=session.launch.camera)
     tab: Tab = st.session_state["tab"]
-    tab.recognizer, tab.loops = recognizer, teaching
+    key = f"viewer-{teaching}"
+    if (zone := st.session_state.get(key, {}).get("zone")) is not None:
+        st.session_state["zone"] = zone  # the component's own state goes when the page is left
+    zone = st.session_state.get("zone") or None
 
-    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+    with st.container(horizontal=True, vertical_alignment="center"):
+        sources = [name for name in _SOURCES if name != "camera" or tab.camera]
         source = st.segmented_control(
             "Source",
-            list(_SOURCES),
-            default="webcam",
+            sources,
+            default=sources[0],
             required=True,
             format_func=_SOURCES.__getitem__,
             key="source",
             label_visibility="collapsed",
             persist_state="session",
         )
+        st.space("stretch")
         mirror = st.toggle(
             "Mirror", True, key="mirror", disabled=source in ("video", "samples"), persist_state="session"
         )
+        settings = st.container(horizontal=True, vertical_alignment="center", width="content")
     # The component keeps its place among the elements, and so its state, with or without the uploader.
     with st.container():
-        tab.video = None
-        if source == "video":
-            tab.video = st.file_uploader(
-                "A colour or depth video, or a RealSense recording (.bag, .db3)", key="video"
-            )
+        _choose_video(tab, source == "video")
+    tab.recognizer, tab.loops = recognizer, teaching
+    gestures = known_gestures(tab)
+    with settings:
+        tab.options = DEFAULTS if teaching else controls(gestures, zone)
     _component(
-        key=f"viewer-{teaching}",
+        key=key,
         data={
             "token": tab.token,
             "source": source,
             "video": tab.video and {"id": tab.video.file_id, "name": tab.video.name},
             "mirror": mirror,
             "compact": teaching,
-            "labels": sorted(
-                {label for classifier in recognizer.classifiers.values() for label in classifier.labels}
-            ),
+            "labels": [*gestures, OTHER],
+            "zone": zone,
         },
         on_rerun_change=lambda: None,
+        on_zone_change=lambda: None,
     )
     return tab
+
+
+def source_kinds(tab: Tab) -> list[Kind]:
+    """The model's kinds of frame that the chosen source gives. Until a video has played, it may give any."""
+    kind = _KINDS.get(st.session_state["source"], tab.video_kind)
+    return [known for known in tab.recognizer.classifiers if kind in (known, None)]
+
+
+def known_gestures(tab: Tab) -> list[str]:
+    """Those that the model knows in the frames of the chosen source."""
+    classifiers = tab.recognizer.classifiers
+    return sorted({label for kind in source_kinds(tab) for label in classifiers[kind].gestures})
+
+
+def _choose_video(tab: Tab, offered: bool) -> None:
+    video = None
+    if offered:
+        video = st.file_uploader(
+            "A colour or depth video, or a RealSense recording (.bag, .db3)",
+            key=f"video-{tab.token}",  # or a restarted app's page would go on listing a file that is gone
+            label_visibility="collapsed",
+        )
+    if video != tab.video:
+        tab.video, tab.video_kind = video, None

@@ -7,10 +7,11 @@ import streamlit as st
 from gesture.recognizer import Recognizer
 from gesture.render import hand_picture
 from gesture.sources import walk
+from gesture.sources.frame import Kind
 from gesture.ui import session
 from gesture.ui.components.thumbnails import thumbnail
 from gesture.ui.components.widgets import plain
-from gesture.ui.live.viewer import viewer
+from gesture.ui.live.viewer import known_gestures, source_kinds, viewer
 
 _DIGIT_FORMS = {
     "index": "1",
@@ -26,36 +27,40 @@ _SIDE = 104
 
 def page() -> None:
     recognizer = session.recognizer()
-    viewer(recognizer)
+    tab = viewer(recognizer)
+    known = known_gestures(tab)
     st.subheader("Hand shapes it knows", anchor=False)
-    forms = _DIGIT_FORMS if _knows_the_shipped_digits(recognizer) else {}
+    forms = _DIGIT_FORMS if _knows_the_shipped_digits(recognizer, source_kinds(tab)) else {}
     # A model holds no pictures, so a taught gesture has one only if the workspace has samples of that name.
     workspace = session.workspace()
     taught = [] if session.model_path() is None else workspace.labels()
-    taught = [label for label in taught if label in recognizer.labels]
+    taught = [label for label in taught if label in known]
     with st.container(horizontal=True):
         for label in taught:
             sample = thumbnail(next(walk([workspace.samples / label])))
             st.image(sample, f"**{plain(label)}**", width=_SIDE, channels="BGR", alt=label)
         for form, digit in forms.items():
             st.image(_portrait(form), f"**{digit}**", width=_SIDE, alt=f"{digit}: {form}")
-    if others := [label for label in recognizer.labels if label not in (*taught, *forms.values())]:
+    if others := [label for label in known if label not in (*taught, *forms.values())]:
         badges = " ".join(f":gray-badge[{plain(label)}]" for label in others)
         st.markdown(f"{'Also' if taught or forms else 'Gestures'}: {badges}")
-    if session.model_path() is None:
+    if elsewhere := len(recognizer.labels) - len(known):
         st.caption(
-            "Either hand, at any angle. Other shapes are unknown, until you add them on the Teach page."
+            f"{elsewhere} of this model's gestures can't be read from this source: "
+            "depth and colour cameras are taught apart."
         )
+    if session.model_path() is None:
+        st.caption("Either hand. Other shapes are unknown, until you add them on the Teach page.")
 
 
-def _knows_the_shipped_digits(recognizer: Recognizer) -> bool:
+def _knows_the_shipped_digits(recognizer: Recognizer, kinds: list[Kind]) -> bool:
     """A classifier that extends a shipped one keeps its projection. Any other "3" may be any shape."""
     shipped = session.shipped_recognizer().classifiers
-    return all(
-        (own := classifier.projection)
+    return bool(kinds) and all(
+        (own := recognizer.classifiers[kind].projection)
         and (base := shipped[kind].projection)
         and np.array_equal(own.mean, base.mean)
-        for kind, classifier in recognizer.classifiers.items()
+        for kind in kinds
     )
 
 

@@ -1,7 +1,6 @@
 // Draws the route's replies. Labels are users' text, so they only ever go into textContent.
 
 const RATE_WINDOW_MS = 1000;
-const MOST_ENTERED = 200;
 const VERDICTS = {
   unknown: ["?", "Not a gesture it knows"],
   unsure: ["–", "Hold it"],
@@ -11,18 +10,12 @@ const VERDICTS = {
 
 class Display {
   #labels = []; // the model's, for bars at rest
-  #barred = "";
   #frames = 0;
   #windowStart = 0;
 
   constructor(root) {
     this.root = root;
     this.find = (selector) => root.querySelector(selector);
-    this.find(".clear").onclick = () => this.clearEntered();
-    this.find(".undo").onclick = () => {
-      this.find(".entered").lastChild?.remove();
-      this.#enableEntryButtons();
-    };
   }
 
   // Hides the element when there is no text.
@@ -56,10 +49,11 @@ class Display {
     this.cover(text, style);
     this.find("img").hidden = true;
     this.#verdict("–", "");
-    this.#hand(null);
+    this.#hands([], []);
     this.#bars([]);
     this.say(".rate", null);
     this.say(".recording", null);
+    this.say(".advice", null);
     this.#windowStart = 0;
   }
 
@@ -74,19 +68,13 @@ class Display {
     image.hidden = !reply.picture;
     if (reply.picture) image.src = `data:image/jpeg;base64,${reply.picture}`;
     this.find(".outline").setAttribute("viewBox", `-0.5 -0.5 ${reply.size.join(" ")}`);
-    this.#hand(reply.hand);
-    const confidence = new Map(reply.probabilities).get(reply.label);
-    this.#verdict(...(VERDICTS[reply.status] ?? [reply.label, `${Math.round(confidence * 100)}% confident`]));
-    this.#bars(reply.probabilities, reply.label);
-    if (reply.entered !== null) this.#enter(reply.entered);
+    this.#hands(reply.hands, reply.ignored);
+    this.#verdict(...(VERDICTS[reply.status] ?? [reply.label, `${Math.round(reply.confidence * 100)}% confident`]));
+    this.#bars(reply.readings);
+    this.say(".advice", reply.advice);
     this.cover(reply.recording?.countdown?.toString(), "countdown");
     this.say(".recording", reply.recording?.text);
     this.#rate();
-  }
-
-  clearEntered() {
-    this.find(".entered").replaceChildren();
-    this.#enableEntryButtons();
   }
 
   #verdict(label, hint) {
@@ -96,44 +84,41 @@ class Display {
     this.find(".hint").textContent = hint;
   }
 
-  #hand(hand) {
-    this.find("polygon").setAttribute("points", hand?.outline.join(" ") ?? "");
-    const canvas = this.find(".patch");
-    const pixels = new ImageData(canvas.width, canvas.height);
-    // White on the canvas's black background, with the patch as its opacity.
-    pixels.data.fill(255);
-    const grey = atob(hand?.patch ?? "");
-    for (let i = 0; i < canvas.width * canvas.height; i++) pixels.data[4 * i + 3] = grey.charCodeAt(i);
-    canvas.getContext("2d").putImageData(pixels, 0, 0);
+  // Gives `parent` as many children as `count`, and one at least, by copying its first.
+  #copies(parent, count) {
+    while (parent.children.length < count) parent.append(parent.firstElementChild.cloneNode(true));
+    while (parent.children.length > Math.max(count, 1)) parent.lastElementChild.remove();
+    return [...parent.children];
   }
 
-  #bars(probabilities, chosen) {
-    if (!probabilities.length) probabilities = this.#labels.map((label) => [label, 0]);
-    const bars = this.find(".bars");
-    const labels = JSON.stringify(probabilities.map(([label]) => label));
-    if (labels !== this.#barred) {
-      this.#barred = labels;
-      bars.replaceChildren(...probabilities.map(() => this.find(".bar").content.cloneNode(true)));
-    }
-    probabilities.forEach(([label, probability], n) => {
-      const row = bars.children[n];
-      row.classList.toggle("chosen", label === chosen);
-      row.querySelector(".name").textContent = label;
-      row.querySelector("i").style.transform = `scaleX(${probability})`;
-      row.querySelector(".share").textContent = `${Math.round(probability * 100)}%`;
+  #hands(hands, ignored) {
+    this.#copies(this.find(".hands"), hands.length).forEach((polygon, n) => {
+      polygon.setAttribute("points", hands[n]?.outline.join(" ") ?? "");
+    });
+    this.find(".ignored").setAttribute("d", ignored.map((outline) => `M${outline.join(" ")}Z`).join(""));
+    this.#copies(this.find(".patches"), hands.length).forEach((canvas, n) => {
+      const pixels = new ImageData(canvas.width, canvas.height);
+      // White on the canvas's black background, with the patch as its opacity.
+      pixels.data.fill(255);
+      const grey = atob(hands[n]?.patch ?? "");
+      for (let i = 0; i < canvas.width * canvas.height; i++) pixels.data[4 * i + 3] = grey.charCodeAt(i);
+      canvas.getContext("2d").putImageData(pixels, 0, 0);
     });
   }
 
-  #enter(label) {
-    const entered = this.find(".entered");
-    entered.appendChild(document.createElement("span")).textContent = label;
-    if (entered.children.length > MOST_ENTERED) entered.firstChild.remove();
-    entered.scrollLeft = entered.scrollWidth;
-    this.#enableEntryButtons();
-  }
-
-  #enableEntryButtons() {
-    this.find(".clear").disabled = this.find(".undo").disabled = !this.find(".entered").firstChild;
+  #bars(readings) {
+    this.#copies(this.find(".bars"), readings.length).forEach((group, hand) => {
+      const probabilities = readings[hand]?.probabilities ?? this.#labels.map((label) => [label, 0]);
+      const rows = this.#copies(group, probabilities.length);
+      group.hidden = !probabilities.length;
+      probabilities.forEach(([label, probability], n) => {
+        const [name, track, share] = rows[n].children;
+        rows[n].classList.toggle("chosen", label === readings[hand]?.label);
+        if (name.textContent !== label) name.textContent = label;
+        track.firstChild.style.transform = `scaleX(${probability})`;
+        share.textContent = `${Math.round(probability * 100)}%`;
+      });
+    });
   }
 
   #rate() {

@@ -2,17 +2,19 @@
 // instead of falling behind.
 
 const RECONNECT_MS = 1500;
+const STALLED_MS = 1500;
 const UNKNOWN_TOKEN = 1008;
-const LOST = "The connection to the app was lost. Check that it is still running; this page reconnects by itself.";
+const STREAMLIT_DIALOG_CLOSE = '[data-testid="stDialog"] button[aria-label="Close"]';
 
 class Link {
   #socket = null;
   #retry = 0;
+  #stall = 0;
 
-  // `next()` promises what to send. `events` has answered(reply), failed(sentence) and forgotten().
+  // `parameters()` gives the query, and `next()` promises what to send. `events` has answered(reply),
+  // stalled(asked), failed(sentence), forgotten() and lost().
   constructor(parameters, next, events) {
-    this.url = new URL(`api/frames?${new URLSearchParams(parameters)}`, location.href);
-    this.url.protocol = location.protocol.replace("http", "ws");
+    this.parameters = parameters;
     this.next = next;
     this.events = events;
     this.#connect();
@@ -20,34 +22,80 @@ class Link {
 
   close() {
     clearTimeout(this.#retry);
+    clearTimeout(this.#stall);
     this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
     this.#socket.close();
   }
 
   #connect() {
-    const socket = (this.#socket = new WebSocket(this.url));
-    let problem = LOST;
+    const parameters = this.parameters();
+    const url = new URL(`api/frames?${new URLSearchParams(parameters)}`, location.href);
+    url.protocol = location.protocol.replace("http", "ws");
+    const socket = (this.#socket = new WebSocket(url));
+    let problem = null;
+    let asked = false;
     const send = async () => {
+      asked = false;
       const message = await this.next();
+      asked = true;
       if (socket.readyState === WebSocket.OPEN) socket.send(message);
     };
     socket.onopen = send;
     socket.onmessage = ({ data }) => {
       const reply = JSON.parse(data);
+      clearTimeout(this.#stall);
       if (reply.problem) {
         problem = reply.problem;
         return;
       }
       if (reply.ended) this.close();
-      else if (!reply.waiting) send();
+      else if (!reply.waiting) {
+        this.#stall = setTimeout(() => this.events.stalled(asked), STALLED_MS);
+        send();
+      }
       this.events.answered(reply);
     };
     socket.onclose = ({ code }) => {
-      if (code === UNKNOWN_TOKEN) this.events.forgotten();
-      // A camera or the app may come back. A file that can't be read stays so.
-      const hopeless = problem !== LOST && this.url.searchParams.get("source") === "video";
-      if (!hopeless) this.#retry = setTimeout(() => this.#connect(), RECONNECT_MS);
-      this.events.failed(problem);
+      clearTimeout(this.#stall);
+      if (!problem && code !== UNKNOWN_TOKEN) return this.events.lost();
+      // A camera may come back. A file that can't be read stays so.
+      if (!problem || parameters.source !== "video") this.#retry = setTimeout(() => this.#connect(), RECONNECT_MS);
+      if (problem) this.events.failed(problem);
+      else this.events.forgotten();
     };
+  }
+}
+
+// Waits for the app to come back. Meanwhile it shuts Streamlit's own dialog, which would cover our notice.
+class Vigil {
+  #dialogs = new MutationObserver(() => this.#shutDialog());
+  #asking = new AbortController();
+  #retry = 0;
+
+  constructor(back) {
+    this.back = back;
+    this.#dialogs.observe(document.body, { childList: true, subtree: true });
+    this.#shutDialog();
+    this.#wait();
+  }
+
+  close() {
+    clearTimeout(this.#retry);
+    this.#asking.abort();
+    this.#dialogs.disconnect();
+  }
+
+  #shutDialog() {
+    document.querySelector(STREAMLIT_DIALOG_CLOSE)?.click();
+  }
+
+  #wait() {
+    this.#retry = setTimeout(async () => {
+      const { signal } = this.#asking;
+      const health = await fetch("_stcore/health", { signal, cache: "no-store" }).catch(() => null);
+      if (signal.aborted) return;
+      if (health?.ok) this.back();
+      else this.#wait();
+    }, RECONNECT_MS);
   }
 }

@@ -1,48 +1,59 @@
-// The component: plays the source that the page chose. viewer.py puts camera.js, link.js and display.js before it.
+// The component: plays the source that the page chose. viewer.py puts the other scripts before it.
 
-const ORIGINS = { samples: "Rendered samples", realsense: "RealSense" };
-const FACING_THE_USER = ["webcam", "realsense"];
+const ORIGINS = { samples: "Rendered samples", realsense: "RealSense", camera: "Network camera" };
+const FACING_THE_USER = ["webcam", "realsense", "camera"];
+const LOST = "The connection to the app was lost. Check that it is still running; this page reconnects by itself.";
+const MARGIN_BELOW = 12; // pixels
 
 class Viewer {
   #data = {};
   #camera = null;
   #link = null;
+  #vigil = null;
   #playing = null; // differs from the chosen source while the samples stand in for a webcam
   #cameraProblem = null;
   #stopped = false;
+  #sentZone = null;
+  #resumes = false; // whether the samples go on from where they were
 
   constructor(root) {
     this.root = root;
     this.display = new Display(root);
+    this.entries = new Entries(root.querySelector(".entry"));
+    this.zones = new ZonePicker(root, () => this.#sendZone());
     this.display.find(".retry").onclick = () => (this.#cameraProblem ? this.#camera.open() : this.#start());
     this.display.find(".pause").onclick = () => (this.#stopped ? this.#start() : this.#stop("Stopped", "Start"));
     this.display.find(".cameras").onchange = (event) => this.#camera.choose(event.target.value);
   }
 
-  update(data, rerun) {
+  // `page` has rerun() and setZone(zone).
+  update(data, page) {
     const before = this.#data;
     this.#data = data;
-    this.rerun = rerun;
+    this.page = page;
     this.root.classList.toggle("compact", data.compact);
     if (data.source !== before.source || data.video?.id !== before.video?.id) {
       this.#playing = null;
-      this.display.clearEntered();
-      this.#start();
+      this.#openEntries(data.source);
+      this.#start({ resumes: !before.source });
     } else if (data.token !== before.token && !this.#stopped) {
       this.#start();
     }
     this.display.labels(data.labels);
     this.#mirror();
+    this.#sendZone();
+    requestAnimationFrame(() => this.#fit());
   }
 
   close() {
     this.#camera?.close();
     this.#link?.close();
-    this.#camera = this.#link = this.#cameraProblem = null;
+    this.#vigil?.close();
+    this.#camera = this.#link = this.#vigil = this.#cameraProblem = null;
   }
 
   #stop(text, button) {
-    if (!this.display.find(".recording").hidden) this.rerun(); // to show what the take has so far
+    if (!this.display.find(".recording").hidden) this.page.rerun(); // to show what the take has so far
     this.close();
     this.#stopped = true;
     this.display.idle(text);
@@ -52,11 +63,12 @@ class Viewer {
     this.display.say(".pause", button);
   }
 
-  #start() {
+  #start({ resumes = false } = {}) {
     const { source, video } = this.#data;
     if (source === "video" && !video) return this.#stop("Upload a video to play it here.", null);
     this.#stop("Starting…", "Stop");
     this.#stopped = false;
+    this.#resumes = resumes;
     if (source !== "webcam") return this.#play(source);
     this.display.cover("Allow the camera when your browser asks. Frames go only to this app.");
     this.#camera = new Camera(this.display.find("video"), {
@@ -85,8 +97,8 @@ class Viewer {
 
   #play(source) {
     const { display } = this;
-    if (source !== this.#playing) display.clearEntered();
     this.#playing = source;
+    this.#openEntries(source);
     this.#mirror();
     display.idle("Starting…", "starting");
     display.notice(this.#cameraProblem);
@@ -94,37 +106,72 @@ class Viewer {
     // Animation frames stop in a hidden tab, and so does the work.
     const whenVisible = () => new Promise((resolve) => requestAnimationFrame(() => resolve("next")));
     const next = source === "webcam" ? () => this.#camera?.take() : whenVisible;
+    const parameters = () => ({ token: this.#data.token, source, held: this.entries.held, resumes: this.#resumes });
     this.#link?.close();
-    this.#link = new Link({ token: this.#data.token, source }, next, {
+    this.#link = new Link(parameters, next, {
       answered: (reply) => this.#answered(reply),
-      // After a restart or a long sleep, Streamlit reconnects but runs no script, so we'd get no new token.
-      forgotten: () => this.rerun(),
+      stalled: (asked) =>
+        display.idle(asked ? "No answer from the app. Waiting for it…" : "No picture from the camera. Waiting for it…"),
       failed: (sentence) => {
         display.idle(null);
         display.notice(sentence);
+      },
+      // After a restart or a long sleep, Streamlit reconnects but runs no script, so we'd get no new token.
+      forgotten: () => {
+        display.idle("Reconnecting…");
+        this.page.rerun();
+      },
+      lost: () => {
+        this.close();
+        display.idle(null);
+        display.notice(LOST, { retry: false });
+        this.#vigil = new Vigil(() => this.#start({ resumes: true }));
       },
     });
   }
 
   #answered(reply) {
     if (reply.waiting) return this.display.cover(reply.waiting);
-    if (reply.ended) this.#stop("The video has ended.", "Play again");
-    else {
-      this.display.show(reply);
-      this.display.notice(this.#cameraProblem ?? reply.message, { retry: Boolean(this.#cameraProblem) });
-    }
-    if (reply.recorded) this.rerun();
+    if (reply.ended) return this.#stop("The video has ended.", "Play again");
+    this.display.show(reply);
+    this.display.notice(this.#cameraProblem ?? reply.message, { retry: Boolean(this.#cameraProblem) });
+    this.zones.fit(reply.size);
+    if (!this.#data.compact) this.entries.follow(reply);
+    if (reply.recorded || reply.new_kind) this.page.rerun();
+  }
+
+  #openEntries(source) {
+    this.entries.open(FACING_THE_USER.includes(source) ? "cameras" : source);
+  }
+
+  // The tab's storage owns the zone, so a restarted app is told it again.
+  #sendZone() {
+    const { zone } = this.zones;
+    const message = `${this.#data.token} ${zone}`;
+    if (this.#data.compact || message === this.#sentZone) return;
+    if (this.#sentZone || String(zone) !== String(this.#data.zone)) this.page.setZone(zone);
+    this.#sentZone = message;
   }
 
   #mirror() {
     this.root.classList.toggle("mirrored", this.#data.mirror && FACING_THE_USER.includes(this.#playing));
   }
+
+  // Picture, answer and entries take what is left of the window.
+  #fit() {
+    const scrolled = document.querySelector('[data-testid="stMain"]')?.scrollTop ?? 0;
+    const above = this.root.getBoundingClientRect().top + scrolled + MARGIN_BELOW;
+    this.root.style.setProperty("--above", `${Math.round(above)}px`);
+  }
 }
 
 // Streamlit calls this again on every update, and the function it returns when the page is left.
-export default function ({ data, parentElement, setTriggerValue }) {
+export default function ({ data, parentElement, setTriggerValue, setStateValue }) {
   const viewer = (parentElement.viewer ??= new Viewer(parentElement.querySelector(".viewer")));
-  viewer.update(data, () => setTriggerValue("rerun", true));
+  viewer.update(data, {
+    rerun: () => setTriggerValue("rerun", true),
+    setZone: (zone) => setStateValue("zone", zone ?? []),
+  });
   return () => {
     viewer.close();
     delete parentElement.viewer;
