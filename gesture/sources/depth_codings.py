@@ -12,6 +12,7 @@ from gesture.sources.kinds import thinned
 _LEAST_POINTS = 20
 _IN_STEP = 0.97  # correlation of a direction with its pixel's place; lens distortion leaves over 0.99
 _LEAST_SURFACE = 0.002  # share of the frame
+_MARGIN = 0.01  # of the range, between the lowest depth and zero
 _OPPOSITE: dict[Near | None, Near] = {"dark": "bright", "bright": "dark"}
 
 
@@ -91,10 +92,24 @@ def as_distances(depth: np.ndarray, near: Near | None) -> tuple[np.ndarray, Near
         return np.maximum(-values, 0), _OPPOSITE.get(near)  # the camera looks along -z, as in OpenGL
     if depth.dtype == np.int16 and np.median(values[values < 0]) < -(2**14):
         return depth, near  # unsigned depth whose far end has overflowed
-    is_zero = values == 0
-    beside_zero = np.abs(values[~is_zero])
-    zero_is_a_mark = np.count_nonzero(is_zero) > 4 * np.count_nonzero(beside_zero == beside_zero.min())
-    return np.where(is_zero & zero_is_a_mark | ~np.isfinite(depth), np.float32(0), values - lowest), near
+    invalid = ~np.isfinite(depth)
+    if not invalid.any() and _stands_out(values, 0):
+        invalid = values == 0
+    if not invalid.any() and _is_a_floor(values, lowest, highest):
+        invalid = values == lowest
+    return np.where(invalid, np.float32(0), values - lowest + _MARGIN * (highest - lowest)), near
+
+
+def _is_a_floor(values: np.ndarray, lowest: float, highest: float) -> bool:
+    """Whether the lowest value is what zero became by scaling, rather than the nearest point."""
+    return _stands_out(values, lowest) or values[values > lowest].min() - lowest > 0.05 * (highest - lowest)
+
+
+def _stands_out(values: np.ndarray, mark: float) -> bool:
+    """Whether a value is far commoner than the one next to it, as a mark for invalid pixels is."""
+    apart = np.abs(values - mark)
+    beside = apart[apart > 0]
+    return bool(apart.size - beside.size > 4 * np.count_nonzero(beside == beside.min()))
 
 
 def _has_surface(mask: np.ndarray) -> bool:

@@ -14,7 +14,7 @@ from gesture.errors import InputError
 from gesture.sources.arrays import matrix_frame
 from gesture.sources.depth_codings import cloud_depth
 from gesture.sources.frame import Frame, ReadOptions
-from gesture.sources.kinds import looks_like_depth, stretched
+from gesture.sources.kinds import is_grey, looks_like_depth, stretched
 from gesture.sources.limits import MAX_STILL_BYTES, MAX_ZIP_BYTES, MIN_SIDE, check_bytes, check_size
 from gesture.sources.readers.video import ASSUMED_RATE
 from gesture.sources.readers.vote import VOTE_EVERY, kind_by_vote
@@ -22,6 +22,7 @@ from gesture.sources.readers.vote import VOTE_EVERY, kind_by_vote
 _CHUNK_BYTES = 16_000_000  # held at once while interleaved frames are sorted out
 _MOST_CHANNELS = 4
 _MOST_OBLONG = 2.2  # the longer side of a camera's frame over its shorter
+_SENSOR_SHAPES = (1, 4 / 3, 16 / 9, 16 / 10, 10 / 9, 512 / 424, 848 / 480)
 
 
 @dataclass(frozen=True)
@@ -146,8 +147,9 @@ def _frame_axis(array: StoredArray, from_matlab: bool) -> int | None:
     if len(shape) == 4:
         return 3 if shape[2] <= _MOST_CHANNELS < shape[1] else 0
     if shape[2] <= _MOST_CHANNELS:
-        is_stack = from_matlab and are_depth_frames(np.moveaxis(array.whole(), 2, 0))
-        return 2 if is_stack else None
+        pixels = array.whole()
+        could_be = from_matlab or not _could_be_one_picture(pixels)
+        return 2 if could_be and are_depth_frames(np.moveaxis(pixels, 2, 0)) else None
     if shape[0] <= _MOST_CHANNELS:
         return 0 if shape[0] == 2 or are_depth_frames(array.whole()) else None
     if min(shape[0], shape[2]) < MIN_SIDE:
@@ -157,12 +159,26 @@ def _frame_axis(array: StoredArray, from_matlab: bool) -> int | None:
     )
     if could_be_first != could_be_last:
         return 0 if could_be_first else 2
-    odd = _odd_axis(array)
-    return odd if odd is not None else 2 * from_matlab
+    odd, clarity = _odd_axis(array)
+    fits_first, fits_last = (max(sides) / min(sides) in _SENSOR_SHAPES for sides in (shape[1:], shape[:2]))
+    if clarity < 3 and fits_first != fits_last:
+        return 0 if fits_first else 2
+    return odd if clarity > 1.5 else 2 * from_matlab
 
 
-def _odd_axis(array: StoredArray) -> int | None:
-    """Neighbours differ about as much along rows as down columns, but not from frame to frame."""
+def _could_be_one_picture(pixels: np.ndarray) -> bool:
+    """Grey in every channel, or within the range of a photo."""
+    if pixels.shape[2] == 2:
+        return False
+    brightest = np.nan_to_num(pixels, posinf=0).max()
+    return brightest <= 1.5 or 50 < brightest <= 255 or is_grey(pixels[..., :3])
+
+
+def _odd_axis(array: StoredArray) -> tuple[int, float]:
+    """Neighbours differ about as much along rows as down columns, but not from frame to frame.
+
+    Returns the axis that is less like the middle one, and by what factor.
+    """
     shape = array.shape[::-1] if array.fortran_order else array.shape
     size = shape[1] * shape[2]
     change = np.full(3, 1e-9)
@@ -171,9 +187,7 @@ def _odd_axis(array: StoredArray) -> int | None:
         pair = np.nan_to_num(pair.astype(np.float32), posinf=0, neginf=0)
         change += [np.abs(np.diff(pair, axis=axis)).mean() for axis in range(3)]
     outer, _, inner = np.abs(np.log(change / change[1]))  # the middle axis is always within a frame
-    if abs(outer - inner) < np.log(1.5):
-        return None
-    return 0 if (outer > inner) != array.fortran_order else 2
+    return 0 if (outer > inner) != array.fortran_order else 2, float(np.exp(abs(outer - inner)))
 
 
 def _no_frames(shape: tuple[int, ...]) -> InputError:

@@ -40,7 +40,7 @@ def open_tiff(path: Path) -> Iterator[Stack]:
             check_size(first.imagewidth, first.imagelength)
             check_bytes(first.nbytes, MAX_STILL_BYTES, "one frame")
             pages = _frame_pages(tiff)
-            planes = _planes_as_frames(first) if len(pages) == 1 else None
+            planes = _planes_as_frames(first) if len(pages) == 1 and tiff.is_shaped else None
 
         def pictures() -> Generator[np.ndarray, None, None]:
             if planes is not None:
