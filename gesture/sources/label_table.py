@@ -18,6 +18,7 @@ SUFFIXES = (".csv", ".tsv", ".txt")
 _COLUMNS = ("file", "label", "person", "take")
 _SEPARATORS = ",;\t|"
 _GLANCE = 1 << 16  # characters in which the header must stand, below any title
+_EXPONENT_FORM = re.compile(r"\d(\.\d+)?[eE]\+0\d", re.ASCII)  # as NumPy writes any number
 _MOST_NAMED = 5  # rows in one message
 _WHOLE_NUMBER = re.compile(r"(\d+)([.,]0+)?", re.ASCII)  # a column of digits that was stored as decimals
 
@@ -143,6 +144,8 @@ def _row(record: dict[str, str], finder: "_Finder") -> TableRow:
 def _value(cell: str) -> str:
     if number := _WHOLE_NUMBER.fullmatch(unicodedata.normalize("NFKC", cell)):
         return number[1]
+    if _EXPONENT_FORM.fullmatch(cell) and float(cell).is_integer():
+        return f"{float(cell):.0f}"
     text = unicodedata.normalize("NFC", " ".join(cell.split()))
     if any(unicodedata.category(character) == "Cc" for character in text):
         raise InputError(f"{text!r} holds a control character")

@@ -198,10 +198,13 @@ def test_gestures_and_models_are_renamed_and_a_deleted_model_comes_back(page, wo
     expect(page.get_by_text("_palm_", exact=True).first).to_be_visible()
     assert workspace.labels() == ["_palm_", "one"]
 
+    choose(page, "Add my gestures to", "mine")
+    expect(page.get_by_text("live on through")).to_contain_text('"open" and "wave"')
     page.get_by_text("Your models").click()
     expect(buttons).to_have_count(3)
     rename(page, buttons.last, "signs")
     expect(model_picker(page)).to_have_value("signs")
+    expect(page.get_by_role("combobox", name="Add my gestures to")).to_have_value("signs")
     assert [path.name for path in workspace.models()] == ["signs.npz"]
     page.get_by_role("button", name="Delete", exact=True).click()
     expect(model_picker(page)).to_have_value("Digits 1 to 5 (shipped)")
@@ -226,6 +229,21 @@ def test_an_older_model_is_trained_again_and_stays(page, workspace, older):
         assert new["depth.patch_version"] == NEWEST_VERSIONS["depth"] + 1
         assert new["depth.svm.classes"].tolist() == ["one", "open"]
     assert old.read_bytes() == older
+
+
+def test_a_released_workspace_opens_as_it_is(page, workspace, hand_networks):
+    def contents():
+        return {path: path.read_bytes() for path in workspace.root.rglob("*") if path.is_file()}
+
+    shutil.unpack_archive(Path(__file__).parents[1] / "released/0.1.0/workspace.zip", workspace.root)
+    before = contents()
+    page.goto("/teach?model=mine.npz")
+    expect(page.get_by_text("How good is “mine”?")).to_be_visible()
+    expect(page.get_by_role("button", name="Delete all")).to_have_count(6)
+    expect(page.get_by_role("button", name="Train it again with the newest finder")).to_be_visible()
+    page.get_by_text("Trash", exact=True).click()
+    expect(page.get_by_text("claw, 2 frames")).to_be_visible()
+    assert contents() == before
 
 
 def test_a_restart_keeps_the_picked_model_and_tells_of_a_training_that_was_cut_off(page, tmp_path, older):

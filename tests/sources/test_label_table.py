@@ -46,6 +46,7 @@ def plain(folder, rows):
         'Labels of the 12" set; by file, label\n,,\n\n' + CLEAN.replace("\n", "\n,,\n\n"),
         CLEAN.replace("frames/", ".\\frames\\"),
         CLEAN.replace(",1,", ",1.0,").replace(",2,", ",2.00,"),
+        CLEAN.replace(",1,", ",1.000000e+00,").replace(",2,", ",2E+00,"),
         CLEAN.replace("frames/a.png", "Frames/A.PNG"),
         unicodedata.normalize("NFD", CLEAN),
         CLEAN.replace("\n", ",,\n"),
