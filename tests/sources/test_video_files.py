@@ -46,9 +46,8 @@ def test_16_bit_depth_keeps_its_values(ffmpeg, coding):
 
 def test_the_kind_picks_the_track(ffmpeg):
     titles = " ".join(f"-metadata:s:{n} title={name}" for n, name in enumerate(["COLOR", "IR", "DEPTH"]))
-    path = ffmpeg(
-        f"{{photo}} {{depth}} -map 0 -map 1 -map 1 -filter:v:1 hflip -c:v ffv1 -c:v:0 mjpeg -q:v 2 {titles} a.mkv"
-    )
+    tracks = "-map 0 -map 1 -map 1 -filter:v:1 hflip -c:v ffv1 -c:v:0 mjpeg -q:v 2"
+    path = ffmpeg(f"{{photo}} {{depth}} {tracks} {titles} a.mkv")
     assert [is_photo(frame) for frame in read_frames(path)] == [True] * 20
     np.testing.assert_array_equal([f.pixels for f in read_frames(path, ReadOptions("depth"))], [DEPTH] * 20)
 
