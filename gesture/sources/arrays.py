@@ -12,10 +12,13 @@ from gesture.sources.depth_codings import as_distances, depth_in_channels
 from gesture.sources.frame import Frame, Kind, ReadOptions
 from gesture.sources.kinds import is_blank, is_grey, looks_like_depth, stretched, thinned
 from gesture.sources.limits import check_size
+from gesture.sources.opening import Opening
 from gesture.sources.painted_depth import refuse_colour_map
 
 AS_FOUND = ReadOptions()
+_LEAST_HOLES = 0.02  # share of the frame; an equalised photo has a fifth as much black
 _DIM = 64
+_DOUBTS = 5  # pictures
 
 
 def to_frame(array: np.ndarray, options: ReadOptions = AS_FOUND) -> Frame:
@@ -41,22 +44,26 @@ def matrix_frame(array: np.ndarray, options: ReadOptions) -> Frame:
 def stream_frames(
     arrays: Iterable[np.ndarray | Frame], options: ReadOptions = AS_FOUND
 ) -> Generator[Frame, None, None]:
-    """Numbered frames of one kind, which the first array that shows anything decides."""
+    """Numbered frames of one kind, which the first array that shows anything decides.
+
+    Until a grey picture that passed for depth has changed a few times, one with colour overrules it.
+    """
+    opening, doubts = Opening(), 0 if options.kind else _DOUBTS
     for index, array in enumerate(arrays):
         if isinstance(array, Frame):
             yield array
             continue
-        if options.kind is None and _is_too_dim_to_tell(_checked(array)):
-            frame = to_frame(array, replace(options, kind="colour"))
+        pixels = _checked(array)
+        if not doubts or pixels.ndim == 2 or pixels.dtype != np.uint8:
+            frame, doubts = to_frame(pixels, options), 0
+            options = replace(options, kind=frame.kind)
+        elif np.percentile(thinned(pixels, 100), 99.9) < _DIM or opening.shows_nothing(pixels):
+            frame = to_frame(pixels, replace(options, kind=options.kind or "colour"))
         else:
-            frame = to_frame(array, options)
+            frame = to_frame(pixels, options if is_grey(pixels) else replace(options, kind=None))
+            doubts = 0 if frame.kind == "colour" else doubts - (not opening.repeats)
             options = replace(options, kind=frame.kind)
         yield replace(frame, index=index)
-
-
-def _is_too_dim_to_tell(pixels: np.ndarray) -> bool:
-    """A webcam's first frames are often black, flat or nearly without colour."""
-    return pixels.ndim == 3 and pixels.dtype == np.uint8 and (pixels.max() < _DIM or is_blank(pixels))
 
 
 def _decoded(pixels: np.ndarray, options: ReadOptions) -> np.ndarray:
@@ -80,11 +87,10 @@ def _kind_of(pixels: np.ndarray) -> Kind:
         refuse_ruined_depth(grey)
     if blank:
         return "depth" if pixels.ndim == 2 else "colour"
-    if not looks_like_depth(grey):
-        return "colour"
-    if pixels.ndim == 3:  # as a viewer saves it
+    is_depth = looks_like_depth(grey)
+    if pixels.ndim == 3 and (is_depth or np.mean(grey == 0) > _LEAST_HOLES):  # as a viewer saves it
         refuse_equalised(grey)
-    return "depth"
+    return "depth" if is_depth else "colour"
 
 
 def _checked(array: np.ndarray) -> np.ndarray:

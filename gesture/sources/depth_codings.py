@@ -12,6 +12,7 @@ from gesture.sources.kinds import thinned
 _LEAST_POINTS = 20
 _IN_STEP = 0.97  # correlation of a direction with its pixel's place; lens distortion leaves over 0.99
 _LEAST_SURFACE = 0.002  # share of the frame
+_MOST_HIGH_BYTE = 64  # 16 metres
 _MARGIN = 0.01  # of the range, between the lowest depth and zero
 _OPPOSITE: dict[Near | None, Near] = {"dark": "bright", "bright": "dark"}
 
@@ -61,9 +62,17 @@ def _follow(coordinates: np.ndarray, places: tuple[np.ndarray, ...]) -> bool:
 
 
 def _joined_bytes(pixels: np.ndarray) -> np.ndarray | None:
-    """16 bits in two channels, as in the NYU hand set: where the low byte wraps, the high one carries."""
+    """16 bits in two channels, as in the NYU hand set."""
     rows = pixels[:: max(1, len(pixels) // 120)]
     steps = np.subtract(rows[:, 1:], rows[:, :-1], dtype=np.int16).reshape(-1, 3)
+    if (channels := _carrying(steps) or _terraced(rows, steps)) is None:
+        return None
+    low, high = channels
+    return pixels[..., high].astype(np.uint16) << 8 | pixels[..., low]
+
+
+def _carrying(steps: np.ndarray) -> tuple[int, int] | None:
+    """The low and the high channel: where the one wraps, the other carries."""
     jumps = np.abs(steps) > 208
     if np.count_nonzero(jumps) < _LEAST_POINTS:
         return None
@@ -73,10 +82,21 @@ def _joined_bytes(pixels: np.ndarray) -> np.ndarray | None:
         carries = np.count_nonzero(wraps[:, high] == -np.sign(wraps[:, low]))
         if carries >= max(_LEAST_POINTS, 0.3 * len(wraps)):
             pairs.append((np.count_nonzero(steps[:, high]), low, high))
-    if not pairs:
+    return min(pairs)[1:] if pairs else None  # of three bytes, the upper two
+
+
+def _terraced(rows: np.ndarray, steps: np.ndarray) -> tuple[int, int] | None:
+    """The same where nothing wraps: one channel is unused, and the high one changes only at edges."""
+    changes = [np.count_nonzero(channel) for channel in steps.T]
+    unused, high, low = np.argsort(changes).tolist()
+    if (
+        changes[unused]
+        or not 0 < rows[..., high].max() <= _MOST_HIGH_BYTE
+        or changes[high] > changes[low] / 2
+    ):
         return None
-    _, low, high = min(pairs)  # of three bytes, the upper two
-    return pixels[..., high].astype(np.uint16) << 8 | pixels[..., low]
+    at_edges = np.abs(steps[steps[:, high] != 0, low]) > 8
+    return (low, high) if 2 * np.count_nonzero(at_edges) >= at_edges.size and changes[low] else None
 
 
 def as_distances(depth: np.ndarray, near: Near | None) -> tuple[np.ndarray, Near | None]:

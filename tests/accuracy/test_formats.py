@@ -1,12 +1,19 @@
 """Real files in the ways that people save them, with the shipped model and no options."""
 
+import subprocess
+import sys
+from contextlib import suppress
+
 import cv2
 import numpy as np
 import pytest
+from sources.ramps import GREY, VIEWER, as_jpeg, by_viewer
 
 from gesture import Recognizer
 from gesture.batch.classify import classify_files
+from gesture.errors import InputError
 from gesture.sources import read_frame, read_frames, to_frame, walk
+from gesture.sources.frame import ReadOptions
 
 
 def rows(data, name):
@@ -51,6 +58,59 @@ def test_corrupt_depth_gets_its_cause_and_what_to_export(data, name, cause):
 
 def test_two_hands_are_read_without_error(data):
     assert [row.message for row in rows(data, "hololens-two-hands.pgm")] == [None]
+
+
+def test_the_azure_kinect_recording_gives_the_track_that_is_asked_for(data):
+    path = data / "formats" / "azure-kinect-no-hand.mkv"
+    assert {frame.kind for frame in read_frames(path)} == {"colour"}
+    depth = next(read_frames(path, ReadOptions("depth"))).pixels
+    assert (depth.dtype, depth.shape) == (np.uint16, (576, 640))
+    assert 500 < np.median(depth[depth > 0]) < 5000  # millimetres
+
+
+@pytest.mark.parametrize(
+    ("name", "count", "shape"),
+    [
+        ("matlab-stack.mat", 68, (240, 320)),
+        ("half-float-no-hand.exr", 1, (720, 1280)),
+        ("organised-cloud-no-hand.tiff", 1, (480, 640)),
+    ],
+)
+def test_the_file_gives_its_depth_frames(data, name, count, shape):
+    found = [(frame.kind, frame.pixels.shape) for frame in read_frames(data / "formats" / name)]
+    assert found == [("depth", shape)] * count
+
+
+def test_a_pcd_file_gets_its_format_and_the_way_out(data):
+    with pytest.raises(InputError, match=r"PCL's \.pcd .* \.npy of height × width × 3"):
+        read_frame(data / "formats" / "organised-cloud-no-hand.pcd")
+
+
+@pytest.mark.parametrize("source", ["kinect2/2", "kinect2/5", "asl-digits/3"])
+def test_the_hard_inputs_give_what_they_should(data, tmp_path, source):
+    recognizer, digit = Recognizer.load(), source[-1]
+    frames = walk([data / "depth" / source])
+    frame = next(path for path in frames if recognizer.predict(path, min_confidence=0.9).label == digit)
+    subprocess.run([sys.executable, data.parent / "hard_inputs.py", tmp_path, frame, digit], check=True)
+    expected = dict(line.split("\t") for line in (tmp_path / "expected.tsv").read_text().splitlines())
+    found = {
+        path.name: {row.label or row.status for row in classify_files(recognizer, [path])}
+        for path in walk([tmp_path / "files"])
+    }
+    assert len(found) == len(expected) == 15
+    assert {name: said for name, said in found.items() if not said <= {*expected[name].split(" or ")}} == {}
+
+
+@pytest.mark.parametrize("folder", ["kinect2", "asl-digits", "rooms"])
+def test_real_depth_in_each_scheme_of_the_viewer_is_refused(data, folder):
+    files, read = list(walk([data / "depth" / folder])), []
+    for path in files[:: len(files) // 4]:
+        for scheme in VIEWER:
+            picture = by_viewer(read_frame(path).pixels, scheme)
+            for pixels in [picture] if scheme in GREY else [picture, as_jpeg(picture, 95)]:
+                with suppress(InputError):
+                    read.append((path.name, scheme, pixels is picture, to_frame(pixels).kind))
+    assert read == []
 
 
 def test_every_depth_still_is_read_as_depth(data):

@@ -68,8 +68,9 @@ def test_a_photo_in_floats_is_no_cloud(tmp_path):
     assert np.abs(through_npy(tmp_path, photo() / 255).pixels.astype(int) - photo()).max() <= 1
 
 
-def test_the_two_bytes_of_a_depth_in_two_channels_are_joined(tmp_path):
-    depth = depth_scene()
+@pytest.mark.parametrize("farthest", [5000, 760], ids=["room", "cut out"])
+def test_the_two_bytes_of_a_depth_in_two_channels_are_joined(tmp_path, farthest):
+    depth = depth_scene() * (depth_scene() < farthest)
     channels = np.dstack([depth & 255, depth >> 8, 0 * depth]).astype(np.uint8)
     np.testing.assert_array_equal(read_frame(saved(tmp_path / "a.png", channels)).pixels, depth)
 
