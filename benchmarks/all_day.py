@@ -138,8 +138,8 @@ def delay(minutes: int) -> None:
 def soak(kind: str, frames: int, reconnects: int, fps: int) -> None:
     """Each round has a gesture, an empty room, and a restart of the camera and of the broker."""
     scenes = EMPTY, HANDS["2"], HANDS["5"]
-    if kind == "mjpeg":
-        scenes = tuple(cv2.imencode(".jpg", scene)[1].tobytes() for scene in scenes)
+    if kind == "mjpeg":  # the empty room is tiny, so that the frames go by quickly
+        scenes = tuple(cv2.imencode(".jpg", scene)[1].tobytes() for scene in (EMPTY[:24, :32], *scenes[1:]))
     shown, early = [scenes[0]], None
     camera = (MjpegCamera if kind == "mjpeg" else RtspCamera)(lambda _: shown[0], fps=fps)
     print("| Frames | Reconnects | Entries | MB | Threads | Open files |\n|---|---|---|---|---|---|")
@@ -170,7 +170,7 @@ def main() -> None:
     for run, defaults in {
         latency: {"entries": 40},
         delay: {"minutes": 10},
-        soak: {"kind": "mjpeg", "frames": 200_000, "reconnects": 50, "fps": 300},
+        soak: {"kind": "mjpeg", "frames": 200_000, "reconnects": 50, "fps": 250},
     }.items():
         command = commands.add_parser(run.__name__)
         command.set_defaults(run=run)

@@ -60,7 +60,7 @@ class RulesFile:
             **{field.name: partial(_watch_option, field.name) for field in fields(WatchOptions)},
             "releases": flag,
             "reconnect": flag,
-            "model": lambda value: self._path.parent / Path(text(value)).expanduser(),
+            "model": lambda value: self._path.parent / _from_home(text(value)),
             "kind": one_of(get_args(Kind)),
             "near": one_of(get_args(Near)),
         }
@@ -181,7 +181,11 @@ def _command(value: object) -> tuple[str, ...]:
     program, *arguments = map(word, _list(value, '["playerctl", "next"], since no shell reads it'))
     if not program.strip():
         raise InputError("the program's name is empty")
-    return (os.path.expanduser(program), *arguments)  # noqa: PTH111 (Path would drop a leading "./")
+    return (_from_home(program), *arguments)
+
+
+def _from_home(path: str) -> str:
+    return os.path.expanduser(path)  # noqa: PTH111 (Path drops a leading "./", and raises for an unknown user)
 
 
 def _topic(value: object) -> str:

@@ -1,6 +1,7 @@
 """Reads values from one table of a TOML file, and notes what is wrong with them."""
 
 import math
+import sys
 from collections.abc import Callable, Collection
 from difflib import get_close_matches
 from typing import Any, TypeVar
@@ -8,6 +9,8 @@ from typing import Any, TypeVar
 from gesture.errors import InputError
 
 Value = TypeVar("Value")
+
+_TOP_KEYS = ("arm", "armed_for")
 
 
 class Table:
@@ -20,6 +23,9 @@ class Table:
         self._values = {key.replace("-", "_"): value for key, value in values.items()}  # as in a flag's name
         self.unknown = [key for key in self._values if key not in keys]
         for key in self.unknown:
+            if key in _TOP_KEYS:  # TOML gives a key to the section above it
+                self.problem(f"{key} goes at the top of the file, before any [section]")
+                continue
             like = get_close_matches(key, keys, 1)
             hint = f"did you mean {like[0]}?" if like else f"the keys here are {', '.join(keys)}"
             self.problem(f"unknown key {key!r}; {hint}")
@@ -58,7 +64,7 @@ def flag(value: object) -> bool:
 
 def seconds(least: float, most: float = math.inf) -> Callable[[Any], float]:
     def convert(value: Any) -> float:
-        if type(value) not in (int, float) or not least <= value <= most or value == math.inf:
+        if type(value) not in (int, float) or not least <= value <= min(most, sys.float_info.max):
             limits = f"{least:g} or more" if most == math.inf else f"from {least:g} to {most:g}"
             raise InputError(f"must be a number of seconds, {limits}, without quotes")
         return value

@@ -9,6 +9,7 @@ import ssl
 import threading
 from collections.abc import Generator
 from contextlib import suppress
+from copy import copy
 from dataclasses import replace
 from time import monotonic
 
@@ -42,7 +43,7 @@ def camera_frames(text: str, options: ReadOptions) -> Generator[Frame, None, Non
             packets, arrived = receiver.take()
             if picture := _last_picture(receiver.decoder, packets):
                 began = arrived if began is None else began
-                pixels = converter.reformat(picture, format="bgr24").to_ndarray()
+                pixels = converter.reformat(picture, format="bgr24", threads=1).to_ndarray()
                 yield replace(to_frame(pixels, options), index=index, time=arrived - began)
                 index, undecodable = index + 1, 0.0
             elif (undecodable := undecodable + monotonic() - asked) > _UNDECODABLE:
@@ -80,7 +81,7 @@ class _Receiver:
         with self._changed:
             while not self._packets:
                 if self._failure:
-                    raise self._failure
+                    raise copy(self._failure)  # a traceback on the kept one would keep the decoder alive
                 self._changed.wait(0.5)  # on Windows, Ctrl+C can't end a wait that has no limit
             packets, self._packets = self._packets, []
             return packets, self._arrived
@@ -96,7 +97,7 @@ class _Receiver:
             with _open(self._url) as container, suppress(av.FFmpegError):
                 self._receive(container)
         except InputError as error:
-            failure = error
+            failure = copy(error)
         finally:
             with self._changed:
                 self._failure = failure

@@ -17,12 +17,12 @@ import cv2
 import numpy as np
 
 from gesture.hands.hand import Hands
-from gesture.sources.frame import Frame
+from gesture.sources.frame import Frame, Kind
 
 _CELLS = 4800  # 80×60, in which a finger of the smallest hand that can be read fills three
-_SAMPLES = 4  # along a cell's side
 _FINGER, _PALM = 2, 9  # cells that differ, in a square of nine
 _MEMORY = 0.5  # seconds in which an old frame's weight in the running average falls to 1/e
+_MOST_WEIGHT = 0.3  # of a new frame in it, so that at any rate a change still stands out in the next
 _ROUNDING = 2.0  # levels of an 8-bit picture, which coding alone may change
 _EXPOSURE_STEP = 1.4  # a greater change of gain is a lamp, which may show a hand that was too dark
 _NOISE_HISTORY = 16  # changes from frame to frame, of which each cell's upper quartile is its noise
@@ -64,7 +64,7 @@ class IdleGate:
         if self._scene is None or not self._scene.continues_in(frame):
             self._scene, moved = _Scene(frame), True
         else:
-            moved = self._scene.moves_in(frame)
+            moved = self._scene.moves_in(frame, hands)
         if moved:
             self._moved_at, self._frames_owed = time, _AWAKE_FRAMES
         awake = time - self._moved_at < _AWAKE_SECONDS[frame.kind] or self._frames_owed > 0
@@ -93,41 +93,55 @@ class _Scene:
     def continues_in(self, frame: Frame) -> bool:
         return (frame.kind, frame.pixels.shape) == self._format and (frame.time or 0.0) >= self._time
 
-    def moves_in(self, frame: Frame) -> bool:
+    def moves_in(self, frame: Frame, hands: Hands) -> bool:
         time, cells = frame.time or 0.0, self._cells(frame)
-        tolerance, rounding = _TOLERANCES[frame.kind], _ROUNDING * (frame.pixels.dtype == np.uint8)
-        gain = _gain(self._average, cells, 4 * rounding)
-        excess = _distance(cells, self._average * gain) - max(tolerance.of_value * _usual(cells), rounding)
-        if tolerance.of_edge:
-            excess -= tolerance.of_edge * cv2.morphologyEx(self._average, cv2.MORPH_GRADIENT, _SQUARE)
-        differ = excess > tolerance.of_noise * self._noise
-        moves = (
-            _densest(excess > tolerance.of_noise_in_palm * self._noise) >= _PALM
-            or _densest(differ & self._differed) >= _FINGER
-        )
+        rounding = _ROUNDING if frame.pixels.dtype == np.uint8 else 0.0
+        if cv2.norm(cells, self._average, cv2.NORM_INF) > rounding:
+            moves = self._compare(cells, frame.kind, rounding, hands)
+        else:  # a video codec repeats a still scene almost exactly
+            moves, self._differed[:] = False, False
         if time - self._noted_at >= _NOISE_EVERY or len(self._changes) < _NOISE_REFRESH:
             self._note(time, _distance(cells, self._newest))
-        # However far apart two frames are, a change must still stand out in the second.
-        self._weight = min(1 - math.exp((self._time - time) / _MEMORY), 0.3)
-        self._time, self._newest, self._differed = time, cells, differ
-        return moves or not 1 / _EXPOSURE_STEP < gain < _EXPOSURE_STEP
+        self._weight = min(1 - math.exp((self._time - time) / _MEMORY), _MOST_WEIGHT)
+        self._time, self._newest = time, cells
+        return moves
+
+    def _compare(self, cells: np.ndarray, kind: Kind, rounding: float, hands: Hands) -> bool:
+        tolerance, gain = _TOLERANCES[kind], _gain(self._average, cells, darkest=4 * rounding)
+        distance = _distance(cells, self._average * gain)
+        if hands and kind == "depth":  # a thin finger is all edge, and its folding must not be missed
+            distance *= 2 - self._away_from(hands)
+        excess = distance - max(tolerance.of_value * _usual(cells), rounding)
+        if tolerance.of_edge:
+            excess -= tolerance.of_edge * cv2.morphologyEx(self._average, cv2.MORPH_GRADIENT, _SQUARE)
+        differed, self._differed = self._differed, excess > tolerance.of_noise * self._noise
+        return (
+            _densest(excess > tolerance.of_noise_in_palm * self._noise) >= _PALM
+            or _densest(differed & self._differed) >= _FINGER
+            or not 1 / _EXPOSURE_STEP < gain < _EXPOSURE_STEP
+        )
 
     def follow(self, but: Hands) -> None:
-        followed = np.ones(self._grid[::-1], np.uint8)
-        for hand in but:
+        cv2.accumulateWeighted(self._newest, self._average, self._weight, self._away_from(but))
+
+    def _away_from(self, hands: Hands) -> np.ndarray:
+        """0 for the cells around the hands, and 1 for the others."""
+        away = np.ones(self._grid[::-1], np.uint8)
+        for hand in hands:
             x, y, width, height = np.divide(hand.box, self._side)
             margin = _AROUND_HAND * max(width, height)
             corners = np.array([[x - margin, y - margin], [x + width + margin, y + height + margin]], int)
-            cv2.rectangle(followed, *corners.tolist(), 0, cv2.FILLED)
-        cv2.accumulateWeighted(self._newest, self._average, self._weight, followed)
+            cv2.rectangle(away, *corners.tolist(), 0, cv2.FILLED)
+        return away
 
     def _cells(self, frame: Frame) -> np.ndarray:
-        pixels, samples = frame.pixels, (self._grid[0] * _SAMPLES, self._grid[1] * _SAMPLES)
+        halvings = min(round(math.log2(self._side)), 2)  # up to 4×4 samples a cell
+        pixels, samples = frame.pixels, (self._grid[0] << halvings, self._grid[1] << halvings)
         if frame.kind == "colour":
             pixels = cv2.resize(pixels, samples, interpolation=cv2.INTER_LINEAR)
         else:
             pixels = _without_holes(pixels, samples)
-        for _ in range(2):  # halving is several times faster than any other way to average
+        for _ in range(halvings):  # several times faster than any other way to average
             pixels = cv2.resize(pixels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         return pixels.astype(np.float32)
 

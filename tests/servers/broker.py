@@ -29,16 +29,21 @@ class Mosquitto(Server):
 
     def start(self):
         super().start()
-        self._client, subscribed = Client(CallbackAPIVersion.VERSION2, reconnect_on_failure=False), []
+        self._client = Client(CallbackAPIVersion.VERSION2, reconnect_on_failure=False)
         if self._login:
             self._client.username_pw_set(*self._login)
         if self._certificate:
             self._client.tls_set(str(self._certificate))
         self._client.on_message = self._note
-        self._client.on_subscribe = lambda *_: subscribed.append(True)
         self._client.connect("127.0.0.1", self.port)
-        self._client.subscribe("#")
         self._client.loop_start()
+        self.subscribe()
+
+    def subscribe(self):
+        """Each time, the broker sends all that it has retained."""
+        subscribed = []
+        self._client.on_subscribe = lambda *_: subscribed.append(True)
+        self._client.subscribe("#")
         wait_for(lambda: subscribed, "the subscription")
 
     def kill(self):

@@ -1,3 +1,4 @@
+import gc
 import signal
 import threading
 import traceback
@@ -67,6 +68,21 @@ def test_a_killed_server_is_waited_for_and_the_clock_runs_on(Camera):
     assert after.index > before.index
     assert after.time > before.time + 0.5
     wait_for(lambda: "camera" not in [thread.name for thread in threading.enumerate()])
+
+
+def test_a_lost_connection_is_freed_without_the_garbage_collector(request):
+    def receivers():
+        return sum(type(one) is network._Receiver for one in gc.get_objects())
+
+    gc.collect()
+    gc.disable()
+    request.addfinalizer(gc.enable)
+    with MjpegCamera() as camera, closing(reconnecting(camera.url)) as items:
+        until(items, "frame")
+        camera.kill()
+        until(items, "outage")
+        next(items)
+        wait_for(lambda: receivers() == 0, "the connections to be freed")
 
 
 @both

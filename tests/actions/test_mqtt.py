@@ -1,0 +1,103 @@
+import json
+import signal
+from contextlib import closing, contextmanager
+
+import pytest
+from actions.written import DIGITS, held, rules_in
+from servers.broker import Mosquitto
+from servers.process import PATIENCE, wait_for
+from servers.web import self_signed
+
+from gesture.actions.action import ActionFailed, Reporter, TimedOut
+from gesture.actions.mqtt import Announce, Publish
+
+CONFIG, AVAILABILITY = "homeassistant/event/gesture_study/config", "gesture/study/availability"
+
+
+@contextmanager
+def connected(folder, url, more=""):
+    broker, said = rules_in(folder, f'[mqtt]\nurl = "{url}"\nname = "study"\n{more}').broker, []
+    broker.open(DIGITS, Reporter(said.append))
+    with closing(broker):
+        yield broker, said
+
+
+def send(broker, payload, timeout=PATIENCE):
+    Publish(broker, "lamp", payload, timeout).do(held())
+
+
+def test_home_assistant_is_told_of_an_event_entity_and_of_its_events(tmp_path):
+    event = held("a/#+")
+    with Mosquitto(tmp_path) as server:
+        with connected(tmp_path, server.url) as (broker, said):
+            send(broker, None)
+            broker.set_available(True)
+            Announce(broker).do(event)
+        wait_for(lambda: server.texts(AVAILABILITY) == ["offline", "online", "offline"])
+    (config,) = map(json.loads, server.texts(CONFIG))
+    assert (config["event_types"], config["availability_topic"]) == (DIGITS, AVAILABILITY)
+    assert (config["unique_id"], config["device"]["identifiers"]) == ("gesture_study", ["gesture_study"])
+    assert [json.loads(text) for text in server.texts(config["state_topic"])] == [
+        event.record() | {"event_type": "a/#+"}
+    ]
+    assert (json.loads(*server.texts("lamp"))["label"], said) == ("2", [])
+
+
+def test_a_late_subscriber_learns_of_the_entity_but_of_no_old_event(tmp_path):
+    with Mosquitto(tmp_path) as server, connected(tmp_path, server.url) as (broker, _):
+        Announce(broker).do(held())
+        send(broker, "on")
+        wait_for(lambda: server.texts("lamp"))
+        server.messages.clear()
+        server.subscribe()
+        send(broker, "last")
+        wait_for(lambda: server.texts("lamp"))
+    assert {message.topic for message in server.messages[:2]} == {CONFIG, AVAILABILITY}
+    assert (server.messages[2].text, server.texts("gesture/study/event")) == ("last", [])
+
+
+def test_a_restarted_broker_is_used_again_and_gets_nothing_from_the_outage(tmp_path):
+    with Mosquitto(tmp_path) as server, connected(tmp_path, server.url) as (broker, said):
+        broker.set_available(True)
+        send(broker, "before")
+        wait_for(lambda: server.texts("lamp"))
+        server.kill()
+        wait_for(lambda: said)
+        with pytest.raises(ActionFailed, match="no connection"):
+            send(broker, "during")
+        server.messages.clear()
+        server.start()
+        wait_for(lambda: len(said) == 2)
+        send(broker, "after")
+        assert wait_for(lambda: server.texts("lamp")) == ["after"]
+        assert (len(server.texts(CONFIG)), server.texts(AVAILABILITY)) == (1, ["online"])
+    assert said == [
+        f"can't use the broker at {server.url} (the connection was lost); trying again",
+        f"the broker at {server.url} is back",
+    ]
+
+
+def test_a_broker_that_hangs_gets_no_stale_message_when_it_wakes(tmp_path):
+    with Mosquitto(tmp_path) as server, connected(tmp_path, server.url) as (broker, _):
+        send(broker, "before")
+        server.process.send_signal(signal.SIGSTOP)
+        with pytest.raises(TimedOut):
+            send(broker, "stale", timeout=0.2)
+        server.process.send_signal(signal.SIGCONT)
+        send(broker, "after")
+        wait_for(lambda: "after" in server.texts("lamp"))
+    assert server.texts("lamp") == ["before", "after"]
+
+
+def test_a_login_over_tls_and_a_wrong_password_that_stays_unseen(tmp_path, monkeypatch):
+    certificate = self_signed(tmp_path)
+    monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+    monkeypatch.setenv("GESTURE_MQTT_PASSWORD", "hunter2")
+    with Mosquitto(tmp_path, ("me", "right"), certificate) as server:
+        url = server.url.replace("://", "://me@")
+        with connected(tmp_path, url) as (broker, said):
+            (refusal,) = wait_for(lambda: said)
+        assert ("Not authorized" in refusal, "hunter2" in refusal) == (True, False)
+        with connected(tmp_path, url, 'password = "right"\ndiscovery = false') as (broker, said):
+            send(broker, "on")
+            assert (wait_for(lambda: server.texts("lamp")), server.texts(CONFIG)) == (["on"], [])
