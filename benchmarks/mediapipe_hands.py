@@ -1,6 +1,6 @@
-"""Times MediaPipe Hands 0.10.21, the yardstick, in an environment of its own (it pins NumPy 1).
+"""Runs MediaPipe Hands 0.10.21, the yardstick, in an environment of its own (it pins NumPy 1).
 
-Benchmarks import `MediaPipeHands`. The same file, run by that environment's Python, does the timing.
+Benchmarks import `MediaPipeHands`. The same file, run by that environment's Python, does the work.
 """
 
 import json
@@ -38,15 +38,21 @@ class MediaPipeHands:
 
     def time(self, frames: Sequence[np.ndarray], *, video: bool) -> Timing:
         """Times BGR `frames`, as stills or as one clip, looking for one hand with the full networks."""
+        seconds, joints = zip(*self._run(frames, "video" if video else "stills"), strict=True)
+        return Timing(np.array(seconds), np.array([bool(each) for each in joints]))
+
+    def joints(self, stills: Sequence[np.ndarray]) -> list[np.ndarray | None]:
+        """For each BGR still, the (21, 3) joints of one hand in pixels, or None."""
+        return [np.array(joints) if joints else None for _, joints in self._run(stills, "stills")]
+
+    def _run(self, frames: Sequence[np.ndarray], mode: str) -> list:
         with tempfile.TemporaryDirectory() as folder:
             stored = Path(folder) / "frames.npz"
             np.savez(stored, *frames)
-            command = [self._python, __file__, stored, "video" if video else "stills"]
-            done = subprocess.run(command, capture_output=True, text=True)
+            done = subprocess.run([self._python, __file__, stored, mode], capture_output=True, text=True)
         if done.returncode:
             raise RuntimeError(f"MediaPipe failed:\n{done.stderr}")
-        seconds, found = zip(*json.loads(done.stdout), strict=True)
-        return Timing(np.array(seconds), np.array(found))
+        return json.loads(done.stdout)
 
 
 def _environment() -> Path:
@@ -62,7 +68,7 @@ def _environment() -> Path:
     return python
 
 
-def _time_here(stored: str, mode: str) -> None:
+def _run_here(stored: str, mode: str) -> None:
     import cv2
     from mediapipe.python.solutions.hands import Hands
 
@@ -72,9 +78,11 @@ def _time_here(stored: str, mode: str) -> None:
         for bgr in [frames[name] for name in frames.files]:
             began = time.process_time()
             result = hands.process(cv2.cvtColor(bgr, cv2.COLOR_BGR2RGB))
-            rows.append((time.process_time() - began, bool(result.multi_hand_landmarks)))
+            seconds, (height, width) = time.process_time() - began, bgr.shape[:2]
+            joints = result.multi_hand_landmarks[0].landmark if result.multi_hand_landmarks else []
+            rows.append((seconds, [(each.x * width, each.y * height, each.z * width) for each in joints]))
     print(json.dumps(rows))
 
 
 if __name__ == "__main__":
-    _time_here(*sys.argv[1:])
+    _run_here(*sys.argv[1:])
