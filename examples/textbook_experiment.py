@@ -2,7 +2,8 @@
 
     python textbook_experiment.py [LABELLED_FOLDER]
 
-It needs matplotlib, and writes experiment.png.
+It needs matplotlib, and writes experiment.png. Frames of one take or person stay in one fold, so a folder of
+your own needs at least eight of those.
 """
 
 import sys
