@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gesture.errors import InputError
-from gesture.sources.formats import Recording, format_of
+from gesture.sources.formats import format_of
 from gesture.sources.readers.headerless import METADATA
 
 ANNOTATED = ".annotated"  # stands before the suffix of the pictures that we write, so that none is read back
@@ -99,8 +99,7 @@ def _leads_somewhere_new(folder: Path, root: Path, followed: set[Path]) -> bool:
 
 
 def _is_frame(path: Path) -> bool:
-    form = format_of(path)
     try:
-        return isinstance(form, Recording) or form.is_frame(path) or path.is_dir()
+        return format_of(path).is_frame(path) or path.is_dir()
     except OSError:
         return True

@@ -37,6 +37,7 @@ class Recording:
     """A format of many timed frames."""
 
     read: Callable[[Path, ReadOptions], Iterator[Frame]]
+    is_frame: Callable[[Path], bool] = lambda path: True
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,14 @@ Format = Still | Recording | Stacked
 def _starts_as_tiff(path: Path) -> bool:
     with path.open("rb") as file:
         return file.read(4) in tiff.STARTS
+
+
+def _is_transport_stream(path: Path) -> bool:
+    """Rather than TypeScript: each packet of 188 bytes begins with a G."""
+    if not path.is_file():
+        return True
+    with path.open("rb") as file:
+        return file.read(3 * 188)[::188] == b"GGG"
 
 
 def _image(path: Path, options: ReadOptions) -> Frame:
@@ -121,8 +130,9 @@ FORMATS: dict[str, Format] = {
     **_rows(".csv .tsv .txt", Still(_table, _TEXT_LIMIT, holds_table)),
     **_rows(".xml .yaml .yml", Still(_opencv_storage, _TEXT_LIMIT, holds_storage)),
     **_rows(".avi .m4v .mkv .mov .mp4 .mpeg .mpg .webm .wmv .y4m", Recording(video_frames)),
-    **_rows(".3g2 .3gp .asf .flv .m2ts .mts .nut .ogv", Recording(video_frames)),
-    **_rows(".264 .265 .h264 .h265 .hevc .mjpeg .mjpg", Recording(video_frames)),
+    **_rows(".3g2 .3gp .asf .dv .flv .m2ts .mts .mxf .nut .ogv .vob", Recording(video_frames)),
+    **_rows(".264 .265 .h264 .h265 .hevc .ivf .m2v .mjpeg .mjpg", Recording(video_frames)),
+    ".ts": Recording(video_frames, _is_transport_stream),
     **_rows(".bag .db3", Recording(recording_frames)),
     ".zip": _refused("a zip archive holds many files: classify it instead, or unpack it", is_frame=False),
     **{suffix: _refused(advice) for suffix, advice in UNSUPPORTED.items()},

@@ -36,11 +36,12 @@ def through_npy(tmp_path, array):
         (cloud(METRES) * (1, -1, -1), METRES),
         (cloud(METRES)[..., [2, 0, 1]] * (1, -1, -1), METRES),
         (np.dstack([cloud(METRES), np.ones_like(METRES)]), METRES),
+        (np.dstack([cloud(METRES), photo()[:60, :80]]), METRES),
         (np.moveaxis(cloud(METRES), 2, 0), METRES),
         (-METRES, METRES),
         (-DEPTH.astype(np.int16), DEPTH),
     ],
-    ids=["xyz", "nan", "Azure", "OpenGL", "ROS", "xyzw", "planes", "negative", "negative mm"],
+    ids=["xyz", "nan", "Azure", "OpenGL", "ROS", "xyzw", "xyzrgb", "planes", "negative", "negative mm"],
 )
 def test_clouds_and_negative_depth_give_the_distances(tmp_path, array, expected):
     frame = through_npy(tmp_path, array)

@@ -66,10 +66,11 @@ def test_a_clip_that_was_trimmed_without_encoding_or_starts_late_is_whole(ffmpeg
 
 
 def test_a_folder_yields_videos_of_every_suffix_in_any_case(ffmpeg, tmp_path):
-    ffmpeg("{photo} {h264} a.MTS {h264} b.3gp {h264} c.h264 {h264} d.Mp4")
+    ffmpeg("{photo} {h264} a.MTS {h264} b.3gp {h264} c.h264 {h264} d.Mp4 {h264} e.ts")
+    (tmp_path / "script.ts").write_text("Gesture.run();\n" * 100)
     videos = list(walk([tmp_path]))
-    assert [path.stem for path in videos] == [*"abcd"]
-    assert [sum(map(is_photo, read_frames(path))) for path in videos] == [20] * 4
+    assert [path.stem for path in videos] == [*"abcde"]
+    assert [sum(map(is_photo, read_frames(path))) for path in videos] == [20] * 5
 
 
 @pytest.mark.parametrize("suffix", ["mkv", "mp4"])

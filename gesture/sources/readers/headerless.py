@@ -24,7 +24,11 @@ def headerless_frame(path: Path, options: ReadOptions) -> Frame:
     metadata = _viewer_metadata(metadata_path(path))
     pixels = _pixels(path, options.size, metadata)
     stream = metadata.get("Type", "").lower()
-    if options.kind is None and stream.startswith(("infrared", "fisheye")):
+    if options.kind is None and stream.startswith("color"):
+        options = replace(options, kind="colour")  # even in 16 bits of grey
+    if options.kind is None and (
+        stream.startswith(("infrared", "fisheye")) or metadata.get("Format") == "Y16"
+    ):
         if pixels.dtype != np.uint8:
             raise InputError(INFRARED)
         options = replace(options, kind="colour")  # the projector's dots would pass for the speckle of depth

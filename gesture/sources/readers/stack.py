@@ -21,6 +21,7 @@ from gesture.sources.readers.vote import VOTE_EVERY, kind_by_vote
 
 _CHUNK_BYTES = 16_000_000  # held at once while interleaved frames are sorted out
 _MOST_CHANNELS = 4
+_MOST_FIELDS = 10  # of a cloud's point: its place, colour and normal
 _MOST_OBLONG = 2.2  # the longer side of a camera's frame over its shorter
 _SENSOR_SHAPES = (1, 4 / 3, 16 / 9, 16 / 10, 10 / 9, 512 / 424, 848 / 480)
 
@@ -117,6 +118,10 @@ def stack_of(array: StoredArray, from_matlab: bool = False) -> Stack:
         check_size(*array.shape[::-1])
     elif not (3 <= len(array.shape) <= 4 and is_frame_sized(array.shape)):
         raise _no_frames(stated)
+    if len(array.shape) == 3 and _MOST_CHANNELS < array.shape[2] <= _MOST_FIELDS:
+        depth = cloud_depth(array.whole()[..., :3])
+        if depth is not None:
+            return Stack(1, lambda: (depth for _ in range(1)))
     axis = _frame_axis(array, from_matlab)
     shape = [side for place, side in enumerate(array.shape) if place != axis]
     channels_first = len(shape) == 3 and shape[2] > _MOST_CHANNELS
