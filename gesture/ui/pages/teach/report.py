@@ -49,7 +49,8 @@ def _show_figures(report: ClassifierReport, kind: str) -> None:
             with st.card("C × gamma", caption="Not searched"):
                 st.markdown(f"C = {report.C:.3g}, gamma = {report.gamma:.3g}")
                 st.caption(
-                    "A model that extends another keeps its values. Train only your gestures for a map."
+                    "The search needs several frames of each gesture, and a model that extends another "
+                    "keeps its values."
                 )
         if report.curve_frames:
             with st.card("Learning curve", caption="While the held-out line rises, more samples help"):
