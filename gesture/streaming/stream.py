@@ -16,7 +16,7 @@ from gesture.model.model import Model, failure
 from gesture.model.prediction import Prediction, accepted_label
 from gesture.sources.arrays import AS_FOUND, stream_frames
 from gesture.sources.frame import Frame, Kind, ReadOptions
-from gesture.sources.kinds import is_blank
+from gesture.sources.opening import Opening
 from gesture.streaming.events import HeldGesture, Release, event_labels, joint_label
 from gesture.streaming.evidence import Reading, Sighting
 from gesture.streaming.hold import Hold
@@ -81,6 +81,7 @@ class Stream:
                 )
         self.model, self.options, self._gate = model, options, gate
         self._hold = Hold()
+        self._opening = Opening()
         self._time = 0.0
         self._gestures_at = 0.0  # when every hand in view last showed a gesture
         self._hands = Hands()
@@ -128,8 +129,10 @@ class Stream:
 
     def _judged(self, frame: Frame) -> Step:
         step = self.step(frame)
-        # A camera's first, black frames are of no kind yet.
-        if step.prediction.status == "error" and not (frame.kind == "colour" and is_blank(frame.pixels)):
+        # A camera's first frames, which show nothing, are of no kind yet.
+        if step.prediction.status == "error" and not (
+            frame.kind == "colour" and self._opening.shows_nothing(frame.pixels)
+        ):
             raise ModelError(step.prediction.message)
         return step
 
@@ -159,6 +162,8 @@ class Stream:
         # The likeliest hand goes first, unless it shows no gesture and a raised one does.
         allowed.sort(key=lambda hand: named[hand].label is None or (hangs(hand) and hand is not found[0]))
         hands = Hands(allowed[: self.options.hands])
+        if hands == found:
+            return found, predictions, []
         hands.message = None if hands else objections[found[0]]
         return hands, [named[hand] for hand in hands] or self.model.name_hands(frame, hands), list(objections)
 
