@@ -9,6 +9,7 @@ import streamlit as st
 from gesture.errors import GestureError
 from gesture.ui.components.model_picker import model_picker
 from gesture.ui.components.widgets import show_error
+from gesture.ui.live.reconnection import rerun_on_reconnection
 from gesture.ui.trainer import show_news
 
 _LOGO = Path(__file__).with_name("web") / "logo.svg"
@@ -39,6 +40,7 @@ def _show(title: str) -> None:
     try:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.title(title, anchor=False)
+            rerun_on_reconnection()
             model_picker()
         with st.container(key="news"):
             show_news(on_teach_page=title == "Teach")

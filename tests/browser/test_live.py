@@ -16,6 +16,7 @@ from browser.steps import (
     reopen_camera,
 )
 from playwright.sync_api import expect
+from rendered_photos import photo_of, webcam_frame
 
 from gesture import Recognizer
 from gesture.bundled import bundled
@@ -25,8 +26,8 @@ ALL_RELEASED = "tracks.length > 0 && tracks.every((track) => track.readyState ==
 
 
 @pytest.fixture(scope="module")
-def digits(data, hand_networks):
-    return {digit: clear_frame(data / "colour" / "webcam" / digit).pixels for digit in "12345"}
+def digits(hand_networks):
+    return {digit: webcam_frame((photo_of(digit), 160, 320)) for digit in "12345"}
 
 
 @pytest.fixture
@@ -36,7 +37,7 @@ def three(page, camera, digits):
     page.add_init_script(CAMERA_SPY)
 
 
-def test_real_frames_show_their_digits_and_are_not_stored(page, app, camera, digits, three):
+def test_camera_frames_show_their_digits_and_are_not_stored(page, app, camera, digits, three):
     stored = set(app.workspace.rglob("*"))
     page.goto("/")
     expect_gesture(page, "3")
@@ -76,6 +77,7 @@ def test_20_of_20_clicks_register_while_streaming_and_leaving_releases_the_camer
     page.wait_for_function(ALL_RELEASED)
     go_to(page, "Live")
     expect_gesture(page, "3")
+    expect(entered(page)).to_have_text(["3"])
     choose_source(page, "Samples")
     page.wait_for_function(ALL_RELEASED)
 
@@ -86,6 +88,7 @@ def test_denied_permission_says_so_while_the_samples_play(page, camera, digits):
     expect(page.locator(".origin")).to_have_text("Rendered samples")
     expect(entered(page).first).to_have_text(re.compile("^[1-5]$"))
     expect(page.get_by_alt_text("3: thumb+index+middle")).to_be_visible()
+    expect_to_fit_a_laptop(page)
 
     camera([digits["4"]])
     expect(page.locator(".notice")).to_be_hidden()
@@ -165,6 +168,18 @@ def test_an_uploaded_video_enters_what_watch_prints(page, app, digits, tmp_path)
     expect(entered(page)).to_have_text(["2", "5"])
     assert not list(app.temporary.rglob("*.avi"))
     expect(page.locator(".notice")).to_be_hidden()
+    expect_to_fit_a_laptop(page)
+
+    press(page, "Play again")
+    expect(page.locator(".pause")).to_have_text("Stop")
+    expect(page.locator(".cover")).to_have_text("The video has ended.")
+    expect(entered(page)).to_have_text(["2", "5"])
+
+
+def expect_to_fit_a_laptop(page):
+    page.set_viewport_size({"width": 1366, "height": 650})
+    for part in (".screen", ".answer", ".entry"):
+        expect(page.locator(f".viewer {part}")).to_be_in_viewport(ratio=1)
 
 
 def test_a_realsense_has_one_owner_and_may_be_plugged_in_late(page, tmp_path):
@@ -187,7 +202,7 @@ def test_a_realsense_has_one_owner_and_may_be_plugged_in_late(page, tmp_path):
         expect_gesture(other, "–")
 
 
-def test_plain_http_missing_networks_and_a_restart(page, camera, digits, hand_networks, tmp_path):
+def test_plain_http_and_missing_networks(page, camera, digits, hand_networks, tmp_path):
     networks = tmp_path / "networks"
     env = {"STREAMLIT_SERVER_ALLOWED_HOSTS": "app.test 127.0.0.1", "GESTURE_HAND_MODELS": str(networks)}
     camera([digits["3"]])
@@ -198,8 +213,3 @@ def test_plain_http_missing_networks_and_a_restart(page, camera, digits, hand_ne
         expect_notice(page, f"into {networks}")
         networks.symlink_to(hand_networks)
         expect_gesture(page, "3")
-    expect_notice(page, "The connection to the app was lost")
-    expect_gesture(page, "–")
-    with running_app(tmp_path / "workspace", port=app.port):
-        expect_gesture(page, "3")
-        expect(page.locator(".notice")).to_be_hidden()

@@ -12,6 +12,7 @@ from gesture.recognizer import Recognizer
 from gesture.sources.frame import Kind
 from gesture.streaming.options import DEFAULTS
 from gesture.ui import session
+from gesture.ui.components.uploads import uploader_key
 from gesture.ui.live.controls import controls
 from gesture.ui.live.tab import Tab
 
@@ -104,7 +105,7 @@ def _choose_video(tab: Tab, offered: bool) -> None:
     if offered:
         video = st.file_uploader(
             "A colour or depth video, or a RealSense recording (.bag, .db3)",
-            key=f"video-{tab.token}",  # or a restarted app's page would go on listing a file that is gone
+            key=uploader_key("video"),
             label_visibility="collapsed",
         )
     if video != tab.video:

@@ -54,14 +54,8 @@ def page() -> None:
 
 
 def _knows_the_shipped_digits(recognizer: Recognizer, kinds: list[Kind]) -> bool:
-    """A classifier that extends a shipped one keeps its projection. Any other "3" may be any shape."""
-    shipped = session.shipped_recognizer().classifiers
-    return bool(kinds) and all(
-        (own := recognizer.classifiers[kind].projection)
-        and (base := shipped[kind].projection)
-        and np.array_equal(own.mean, base.mean)
-        for kind in kinds
-    )
+    """Only a shipped classifier, or one that extends it, has a projection. Any other "3" may be any shape."""
+    return bool(kinds) and all(recognizer.classifiers[kind].projection for kind in kinds)
 
 
 @st.cache_data(show_spinner=False)
