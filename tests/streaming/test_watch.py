@@ -6,6 +6,8 @@ import sys
 import cv2
 import numpy as np
 import pytest
+from rendered_photos import photo_of, webcam_frame
+from sources.pictures import saved_video
 
 import gesture.sources
 from gesture import InputError, ModelError, Recognizer
@@ -78,13 +80,14 @@ def test_a_missing_classifier_stops_watch_but_a_stream_still_finds_the_hand(reco
         list(colour_only.watch([depth["2"]]))
 
 
-def test_the_command_prints_json_lines_and_nothing_else(data, hand_networks):
-    command = [sys.executable, "-m", "gesture", "watch", data / "video/colour-35.avi"]
+def test_the_command_prints_json_lines_and_nothing_else(hand_networks, tmp_path):
+    shown = [webcam_frame((photo_of(digit), 200, 300)) for digit in "45" for _ in range(10)]
+    command = [sys.executable, "-m", "gesture", "watch", saved_video(tmp_path / "a.avi", shown, codec="MJPG")]
     done = subprocess.run(command, capture_output=True, text=True, cwd=bundled(""))
     records = [json.loads(line) for line in done.stdout.splitlines()]
     assert (done.returncode, done.stderr) == (0, "")
-    assert [list(record) for record in records] == [["time", "label", "confidence"]] * 2
-    assert [(record["label"], int(record["time"])) for record in records] == [("4", 2), ("5", 6)]
+    assert [list(record) for record in records] == [["time", "label", "confidence", "clock", "box"]] * 2
+    assert [(record["label"], int(record["time"])) for record in records] == [("4", 0), ("5", 1)]
 
 
 def exit_code(*arguments):

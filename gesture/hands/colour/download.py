@@ -82,8 +82,9 @@ def network_path(name: str) -> Path:
 def _advice(cause: str, folder: Path) -> str:
     return (
         f"colour frames need two networks that find the hand, and {cause}. Put {PALM_NETWORK} and "
-        f"{LANDMARK_NETWORK} into {folder}: both are under mediapipe/modules/ in any wheel of {_PACKAGE}, "
-        "which is a zip file. Depth frames work without them."
+        f"{LANDMARK_NETWORK} into {folder}, or into a folder that you name in {FOLDER_VARIABLE}: both "
+        f"are under mediapipe/modules/ in any wheel of {_PACKAGE}, which is a zip file. "
+        "Depth frames work without them."
     )
 
 

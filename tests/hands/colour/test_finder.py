@@ -5,11 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 import cv2
 import numpy as np
 import pytest
+from rendered_photos import photo_of, webcam_frame
 
 from gesture import Recognizer
 from gesture.hands.colour import find_colour_hand, landmarks, network, palms
 from gesture.sources.frame import Frame
-from gesture.streaming.stream import Stream
 
 pytestmark = pytest.mark.usefixtures("hand_networks")
 
@@ -20,16 +20,8 @@ def recognizer():
 
 
 @pytest.fixture(scope="module")
-def photos(data):
-    return {d: cv2.imread(str(min((data / "colour/hagrid" / d).iterdir()))) for d in ("1", "2", "4")}
-
-
-def scene(*placed):
-    """A 640×480 frame with each (photo, left edge, side) in it."""
-    frame = np.full((480, 640, 3), 140, np.uint8)
-    for photo, x, side in placed:
-        frame[60 : 60 + side, x : x + side] = cv2.resize(photo, (side, side), interpolation=cv2.INTER_AREA)
-    return frame
+def photos():
+    return {digit: photo_of(digit) for digit in "124"}
 
 
 @pytest.mark.parametrize("quarters", range(4))
@@ -45,14 +37,14 @@ def test_either_hand_at_any_rotation(recognizer, photos, quarters, mirrored):
 
 
 def test_a_large_photo_gives_the_same_box_in_its_own_pixels(photos):
-    small = scene((photos["4"], 300, 300))
+    small = webcam_frame((photos["4"], 300, 300))
     large = cv2.resize(small, None, fx=7, fy=7)
     np.testing.assert_allclose(np.divide(find_colour_hand(large).box, 7), find_colour_hand(small).box, atol=8)
 
 
 @pytest.mark.parametrize(("large", "small"), [("1", "4"), ("4", "1")])
 def test_the_larger_of_two_hands_counts(recognizer, photos, large, small):
-    prediction = recognizer.predict(scene((photos[small], 10, 190), (photos[large], 270, 360)))
+    prediction = recognizer.predict(webcam_frame((photos[small], 10, 190), (photos[large], 270, 360)))
     assert prediction.label == large
     assert prediction.box[0] >= 260
 
@@ -86,21 +78,8 @@ def test_opencv_answers_as_litert_does_and_neither_prints(photos, monkeypatch, c
     assert capfd.readouterr() == ("", "")
 
 
-def play(recognizer, frames):
-    stream = Stream(recognizer)
-    return [stream.step(Frame(pixels, "colour", index=i, time=i / 10)) for i, pixels in enumerate(frames)]
-
-
-def test_a_still_hand_is_read_less_often_and_a_change_is_seen_at_once(recognizer, photos):
-    steps = play(recognizer, [scene((photos[digit], 200, 300)) for digit in "2" * 7 + "4" * 3])
-    assert steps[4].hands[0] is steps[3].hands[0] is not steps[0].hands[0]
-    assert steps[7].hands[0] is not steps[6].hands[0]
-    assert [step.prediction.frame for step in steps] == list(range(10))
-    assert [steps[i].prediction.label for i in (6, 9)] == ["2", "4"]
-
-
-def test_a_more_prominent_hand_takes_over_a_stream(recognizer, photos):
-    first, second = (photos["1"], 10, 190), (photos["4"], 270, 360)
-    steps = play(recognizer, [scene(first)] * 15 + [scene(first, second)] * 22 + [scene()])
-    assert [step.event.label for step in steps if step.event] == ["1", "4"]
-    assert steps[-1].prediction.status == "no_hand"
+def test_two_hands_come_from_left_to_right_and_one_hand_is_not_counted_twice(recognizer, photos):
+    both = recognizer.predict_hands(webcam_frame((photos["4"], 10, 220), (photos["1"], 270, 360)))
+    assert [(one.hand, one.label) for one in both] == [(1, "4"), (2, "1")]
+    assert [one.label for one in recognizer.predict_hands(webcam_frame((photos["4"], 100, 400)))] == ["4"]
+    assert [(one.hand, one.status) for one in recognizer.predict_hands(webcam_frame())] == [(None, "no_hand")]

@@ -1,0 +1,63 @@
+import numpy as np
+import pytest
+from bad_light import LIGHTS
+from rendered_photos import photo_of, webcam_frame
+
+from gesture import Recognizer
+from gesture.hands.colour import light, palms, search
+
+pytestmark = pytest.mark.usefixtures("hand_networks")
+
+
+def lit(name, digit):
+    return LIGHTS[name](webcam_frame((photo_of(digit), 160, 320)), np.random.default_rng(0))
+
+
+@pytest.fixture(scope="module")
+def recognizer():
+    return Recognizer.load()
+
+
+@pytest.fixture
+def looks(monkeypatch):
+    """The frames that the detector was shown."""
+    shown = []
+    monkeypatch.setattr(
+        search, "find_palms", lambda bgr, view: shown.append(bgr) or palms.find_palms(bgr, view)
+    )
+    return shown
+
+
+@pytest.mark.parametrize("name", LIGHTS)
+def test_a_still_and_a_stream_are_read_in_bad_light(recognizer, name):
+    assert recognizer.predict(lit(name, "2")).label == "2"
+    assert [event.label for event in recognizer.watch([lit(name, "4")] * 10, fps=10, kind="colour")] == ["4"]
+
+
+def test_a_frame_that_gives_a_hand_is_not_corrected(recognizer, looks):
+    frame = webcam_frame((photo_of("3"), 160, 320))
+    frame[:50] = (200, 90, 40)
+    assert list(light.Lighting(frame).worth_trying()) == [light.plain, light.swapped]
+    assert recognizer.predict(frame).label == "3"
+    assert all(np.array_equal(seen, frame) for seen in looks)
+
+
+def test_a_stream_first_tries_what_worked_last(recognizer, looks):
+    dark = [webcam_frame(*placed) // 25 for placed in ([(photo_of("5"), 160, 320)], [])]
+
+    def frames():
+        yield from [dark[0]] * 8
+        looks.clear()
+        yield dark[1] + np.arange(640, dtype=np.uint8)[:, None] % 8
+
+    assert [event.label for event in recognizer.watch(frames(), fps=10, kind="colour")] == ["5"]
+    assert looks[0].max() > 200
+
+
+def test_too_dark_is_said_only_of_a_dark_frame(recognizer):
+    night = np.random.default_rng(0).integers(0, 4, (240, 320, 3), np.uint8)
+    predictions = [recognizer.predict(frame, kind="colour") for frame in (night, webcam_frame())]
+    assert [(one.status, one.message) for one in predictions] == [
+        ("no_hand", light.TOO_DARK),
+        ("no_hand", None),
+    ]

@@ -1,0 +1,126 @@
+"""Which hands count, with a finder that gives what each test places."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from drawn_hands import drawn
+
+from gesture import InputError, Recognizer
+from gesture.hands.hand import Hands
+from gesture.model.classifier import HANGING_KEY
+from gesture.sources.frame import Frame
+from gesture.streaming.options import WatchOptions
+from gesture.streaming.stream import NOT_RAISED, OUTSIDE_ZONE, Stream
+
+FRAME = Frame(np.zeros((100, 400, 3), np.uint8), "colour")
+LEFT, RIGHT = (0, 0, 0.5, 1), (0.5, 0, 0.5, 1)
+
+
+def hand(form, x=100, degrees=0):
+    found = drawn(form, count=1)[0].hand
+    return replace(found, centre=(x, 50), box=(x - 30, 10, 60, 80), angle=math.radians(degrees))
+
+
+@pytest.fixture(scope="module")
+def colour():
+    return Recognizer.load().classifiers["colour"]
+
+
+@pytest.fixture
+def seeing(colour):
+    def recognizer(*hands, classifier=colour):
+        model = Recognizer({"colour": classifier})
+        model.find_hands = lambda frame, *, limit=1, previous=(): Hands(hands[:limit])
+        return model
+
+    return recognizer
+
+
+def entered(recognizer, **options):
+    return [event.label for event in recognizer.watch([FRAME] * 25, fps=10, **options)]
+
+
+@pytest.mark.parametrize(
+    ("degrees", "counts"), [(0, True), (95, True), (-100, True), (150, False), (180, False)]
+)
+def test_raised_takes_hands_that_point_up_or_sideways_and_bare_watch_takes_any(seeing, degrees, counts):
+    recognizer = seeing(hand("five", degrees=degrees))
+    assert (entered(recognizer), entered(recognizer, raised=True)) == (["5"], ["5"] * counts)
+
+
+def test_raised_never_hides_a_gesture_that_was_taught_pointing_down(seeing, colour):
+    taught = replace(colour, validation={HANGING_KEY: ["2"]})
+    assert entered(seeing(hand("index+middle", degrees=180), classifier=taught), raised=True) == ["2"]
+    assert entered(seeing(hand("five", degrees=180), classifier=taught), raised=True) == []
+
+
+def test_the_zone_holds_the_palms_centre(seeing):
+    recognizer = seeing(hand("five", x=190))
+    assert (entered(recognizer, zone=LEFT), entered(recognizer, zone=RIGHT)) == (["5"], [])
+
+
+@pytest.mark.parametrize(
+    ("first", "options"),
+    [(hand("five", degrees=180), {"raised": True}), (hand("five"), {"zone": RIGHT}), (hand("fist"), {})],
+    ids=["hanging", "outside", "resting"],
+)
+def test_a_likelier_hand_that_does_not_count_hides_no_other(seeing, first, options):
+    assert entered(seeing(first, hand("index+middle", x=300)), **options) == ["2"]
+
+
+def test_a_hanging_hand_does_not_stand_in_for_one_that_shows_no_gesture(seeing):
+    assert entered(seeing(hand("horns"), hand("five", x=300, degrees=180))) == []
+
+
+@pytest.mark.parametrize(
+    ("options", "why"), [({"raised": True}, NOT_RAISED), ({"zone": RIGHT}, OUTSIDE_ZONE)]
+)
+def test_an_ignored_hand_is_no_hand_with_a_reason(seeing, options, why):
+    step = Stream(seeing(hand("five", degrees=180)), WatchOptions(**options)).step(FRAME)
+    assert (step.prediction.status, step.prediction.message) == ("no_hand", why)
+    assert (len(step.hands), len(step.ignored)) == (0, 1)
+
+
+def test_two_hands_add_up_only_when_asked_and_only_those_that_count(seeing):
+    recognizer = seeing(hand("five", x=300), hand("index+middle"))
+    (event,) = recognizer.watch([FRAME] * 10, fps=10, hands=2)
+    assert (event.label, event.hands, event.box) == ("7", ("2", "5"), (70, 10, 260, 80))
+    assert (entered(recognizer), entered(recognizer, hands=2, zone=LEFT)) == (["5"], ["2"])
+    assert [(one.hand, one.label) for one in recognizer.predict_hands(FRAME)] == [(1, "2"), (2, "5")]
+
+
+def test_the_keywords_reach_the_rules(seeing):
+    recognizer = seeing(hand("five"))
+    assert [entered(recognizer, only=only) for only in ([5], "1,2")] == [["5"], []]
+    assert (entered(recognizer, hold=3), entered(recognizer, min_confidence=1)) == ([], [])
+
+
+def test_a_release_follows_each_event(seeing):
+    stream = Stream(seeing(hand("five")))
+    steps = [stream.step(replace(FRAME, time=tick / 10)) for tick in range(10)]
+    stream.model = seeing()
+    steps += [stream.step(replace(FRAME, time=tick / 10)) for tick in range(10, 20)]
+    (release,) = [step.released for step in steps if step.released]
+    assert (release.label, release.time, stream.interrupt()) == ("5", pytest.approx(1.4, abs=0.11), None)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"hands": 3},
+        {"hold": -1},
+        {"hold": math.nan},
+        {"min_confidence": 50},
+        {"only": ["7"]},
+        {"only": ""},
+        {"zone": (100, 100, 200, 200)},
+        {"zone": "0,0,1"},
+        {"raised": "no"},
+    ],
+    ids=str,
+)
+def test_an_option_that_cannot_be_meant_is_refused_by_name_before_any_frame(seeing, options):
+    with pytest.raises(InputError, match=next(iter(options))):
+        seeing().watch([], **options)
