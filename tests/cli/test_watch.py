@@ -1,0 +1,305 @@
+"""`gesture watch` from its command line to the real targets."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+from datetime import datetime
+from types import SimpleNamespace
+
+import cv2
+import pytest
+from rendered_photos import photo_of, webcam_frame
+from servers.broker import Mosquitto
+from servers.cameras import MjpegCamera, RtspCamera
+from servers.desktop import Desktop
+from servers.process import PATIENCE, free_port, wait_for
+from servers.web import Hook
+from threadpoolctl import threadpool_info, threadpool_limits
+
+from gesture.bundled import bundled
+from gesture.cli import main
+from gesture.errors import InputError
+from gesture.sources import streams
+from gesture.sources.frame import Frame
+
+FPS = 5
+AVAILABILITY = "gesture/study/availability"
+
+pytestmark = pytest.mark.usefixtures("hand_networks")
+
+
+def picture(shown):
+    """A digit, or "." for an empty room, "v" for a 5 that hangs down, "+" for a 2 to the left of a 3."""
+    if shown == "+":
+        return webcam_frame((photo_of("2"), 10, 300), (photo_of("3"), 330, 300))[::2, ::2].copy()
+    photos = [] if shown == "." else [photo_of("5")[::-1] if shown == "v" else photo_of(shown)]
+    return webcam_frame(*[(photo, 10, 300) for photo in photos])[::2, ::2].copy()
+
+
+@pytest.fixture
+def watch(tmp_path, capfd):
+    """Runs the command in this process. A source that is text is filmed first: a character for 1.4 s."""
+
+    def run(source, *arguments, rules=None):
+        if isinstance(source, str) and not streams.is_url(source):
+            shown, source = source, tmp_path / "clip.avi"
+            video = cv2.VideoWriter(str(source), cv2.VideoWriter.fourcc(*"MJPG"), FPS, (320, 240))
+            for pixels in map(picture, shown):
+                for _ in range(7):
+                    video.write(pixels)
+            video.release()
+        if rules is not None:
+            (tmp_path / "rules.toml").write_text(rules)
+            arguments += ("--rules", tmp_path / "rules.toml")
+        with pytest.raises(SystemExit) as stopped:
+            main(["watch", *map(str, [source, *arguments])])
+        out, err = capfd.readouterr()
+        records = [json.loads(line) for line in out.splitlines()]
+        labels = [record["label"] for record in records]
+        said = [line.removeprefix("gesture: ") for line in err.splitlines()]
+        return SimpleNamespace(code=stopped.value.code, records=records, labels=labels, said=said)
+
+    return run
+
+
+def test_an_event_has_its_clock_and_box_and_its_release_on_request(watch):
+    began = datetime.now().astimezone()
+    run = watch("2.", "--releases")
+    event, release = run.records
+    assert (run.code, run.said, list(event)) == (0, [], ["time", "label", "confidence", "clock", "box"])
+    assert began <= datetime.fromisoformat(event["clock"]) <= datetime.fromisoformat(release["clock"])
+    x, y, width, height = event["box"]
+    assert (x < 80 < x + width < 170, y < 100 < y + height < 200) == (True, True)
+    assert (release["label"], release["released"], release["time"] > 1.4) == ("2", True, True)
+
+
+@pytest.mark.parametrize(
+    ("shown", "arguments", "labels"),
+    [
+        ("+", ["--hands", 2], ["5"]),
+        ("223", ["--hold", 1.6], ["2"]),
+        ("2", ["--min-confidence", 1], []),
+        ("23", ["--only", "3,4"], ["3"]),
+        ("+", ["--zone", "0.5,0,0.5,1"], ["3"]),
+        ("v", [], ["5"]),
+        ("v", ["--raised"], []),
+    ],
+)
+def test_each_option_reaches_the_stream(watch, shown, arguments, labels):
+    run = watch(shown, *arguments)
+    assert (run.code, run.labels) == (0, labels)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--hands", 3], "hands"),
+        (["--hold", -1], "hold must be"),
+        (["--only", "fist"], "no gesture 'fist'"),
+        (["--zone", "0,0,640,480"], "fractions"),
+        (["--dry-run"], "needs --rules"),
+        (["--rules", "missing.toml"], "missing.toml: No such file"),
+    ],
+)
+def test_a_bad_option_exits_with_2(watch, arguments, cause):
+    run = watch(".", *arguments)
+    assert (run.code, len(run.said), cause in run.said[0]) == (2, 1, True)
+
+
+def test_under_rules_a_hand_must_be_raised_and_flags_win_over_the_file(watch):
+    rules = 'rule = [{gesture = 5, run = ["true"]}]\n'
+    assert watch("v", rules=rules).labels == []
+    assert watch("v", rules=f"{rules}watch = {{raised = false}}").labels == ["5"]
+    run = watch("v", "--no-raised", "--only", "5", rules=f"{rules}watch = {{raised = true, only = [1]}}")
+    assert (run.labels, run.said) == (["5"], [])
+
+
+def test_bad_rules_are_named_before_the_camera_opens(watch, monkeypatch):
+    monkeypatch.setitem(streams.CAMERAS, streams._NUMBERED, lambda *_: pytest.fail("it was opened"))
+    run = watch(0, rules='rule = [{gesture = 9, key = "a"}, {gesture = 1, psot = "x"}]')
+    assert (run.code, [line.split(": ")[1] for line in run.said]) == (2, ["rule 1", "rule 2"])
+
+
+def test_a_dry_run_says_what_it_would_do_and_does_nothing(watch, tmp_path):
+    with Hook() as hook:
+        rules = f"""
+            arm = 5
+            mqtt = {{url = "mqtt://me:hunter2@127.0.0.1:{free_port()}", name = "study"}}
+            rule = [{{gesture = 2, post = "{hook.url}"}}, {{gesture = 2, run = ["touch", '{tmp_path}/made']}}]
+        """
+        run = watch("252", "--dry-run", rules=rules)
+    assert [line for line in run.said if line != "[mqtt] would publish the event to gesture/study/event"] == [
+        "not armed: show 5 first",
+        "armed for 5 s",
+        f"rule 1 would post to {hook.url}",
+        "rule 2 would run touch ...",
+    ]
+    assert (run.code, len(run.said), hook.posts, (tmp_path / "made").exists()) == (0, 7, [], False)
+
+
+def test_a_recording_ends_after_its_actions_and_a_dead_target_stops_no_other(watch, tmp_path):
+    dead, log = f"http://127.0.0.1:{free_port()}", tmp_path / "log"
+    script = 'sleep 3; echo $GESTURE_LABEL > "$0"'  # longer than a stop would wait for
+    with Hook() as hook:
+        rules = f"""rule = [
+            {{gesture = 2, post = "{dead}"}}, {{gesture = 3, post = "{dead}"}},
+            {{gesture = 2, post = "{hook.url}"}}, {{gesture = 3, post = "{hook.url}"}},
+            {{sequence = [2, 3], run = ["sh", "-c", '{script}', '{log}'], timeout = 90}},
+        ]"""
+        run = watch("23", rules=rules)
+    assert (run.code, run.said) == (0, [f"rule 1: can't post to {dead} (Connection refused)"])
+    assert ([post.body for post in hook.posts], log.read_text()) == (run.records, "3\n")
+
+
+def test_a_hook_that_hangs_costs_no_frame(watch, monkeypatch):
+    def camera(*_):
+        for index, shown in enumerate("2" * 7 + "3" * 7):
+            yield Frame(picture(shown), "colour", time=index / FPS)
+        wait_for(lambda: len(hook.posts) == 2)
+        hook.answer.set()
+        raise InputError("unplugged")
+
+    monkeypatch.setitem(streams.CAMERAS, streams._NUMBERED, camera)
+    with Hook() as hook:
+        slow = f'{{gesture = 2, post = "{hook.url}/slow", timeout = 3600}}'
+        run = watch(0, "--no-reconnect", rules=f'rule = [{slow}, {{gesture = 3, post = "{hook.url}/"}}]')
+    assert (run.code, run.said, hook.labels("/")) == (1, ["unplugged"], ["3"])
+
+
+def test_a_webcam_is_waited_for_on_request_and_one_thread_does_the_work(watch, monkeypatch):
+    attempts, pools = iter([None, "2", None, None, "2"]), []
+
+    def camera(*_):
+        if (shown := next(attempts, "")) == "":
+            raise SystemExit(0)
+        for index in range(7 if shown else 0):
+            yield Frame(picture(shown), "colour", time=index / FPS)
+        pools.extend([cv2.getNumThreads(), *(pool["num_threads"] for pool in threadpool_info())])
+        raise InputError("It is unplugged.")
+
+    monkeypatch.setitem(streams.CAMERAS, streams._NUMBERED, camera)
+    monkeypatch.setattr("gesture.sources.reconnect.sleep", lambda _: None)
+    with threadpool_limits(2):
+        run = watch(0, "--reconnect", "--releases")
+    away = "It is unplugged. Waiting for it."
+    assert run.said == [away, "The camera is there now.", away, "The camera is back.", away]
+    assert ["released" in record for record in run.records] == [False, True] * 2
+    assert set(pools) == {1}
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["watch", "rtsp://me:hunter2@127.0.0.1:{port}/live"],
+        ["watch", "http://127.0.0.1:{port}/video?user=me&pwd=hunter2"],
+        ["watch", "rstp://me:hunter2@127.0.0.1:{port}/live"],
+        ["watch", "rtsp://me:hunter2/@127.0.0.1:{port}"],
+        ["watch", "0", "rtsp://me:hunter2@127.0.0.1:{port}"],
+        ["app", "rtsp://me:hunter2@127.0.0.1:{port}"],
+        ["app", "--camera", "me:hunter2@127.0.0.1:{port}"],
+    ],
+)
+def test_a_url_that_fails_exits_with_2_and_keeps_its_password(arguments, capfd):
+    with pytest.raises(SystemExit) as stopped:
+        main([argument.format(port=free_port()) for argument in arguments])
+    out, err = capfd.readouterr()
+    assert (stopped.value.code, out, err.count("\n"), "hunter2" in err) == (2, "", 1, False)
+
+
+def test_the_setting_for_windows_webcams_is_made_before_opencv_loads():
+    script = """
+import os, sys
+name = "OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS"
+os.environ.pop(name, None)
+def note(event, arguments):
+    if event == "import" and arguments[0] == "cv2":
+        print(os.environ.get(name), flush=True)
+        os._exit(0)
+sys.addaudithook(note)
+from gesture.cli import main
+main(["watch", "missing.avi"])
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=bundled(""), text=True) == "0\n"
+
+
+@contextmanager
+def service(folder, *arguments, **environment):
+    """The command as its own process, with its output in files."""
+    with (folder / "out").open("w") as out, (folder / "err").open("w") as err:
+        command = [sys.executable, "-m", "gesture", "watch", *arguments]
+        process = subprocess.Popen(command, stdout=out, stderr=err, env=os.environ | environment)
+    try:
+        yield process
+    finally:
+        process.kill()
+        process.wait()
+
+
+def test_it_outlives_its_camera_and_its_broker_and_ends_cleanly(tmp_path):
+    pytest.importorskip("Xlib", reason="needs the keys extra")
+    shown, rules = [picture("2")], tmp_path / "rules.toml"
+
+    def has_said(words):
+        return wait_for(lambda: words in (tmp_path / "err").read_text(), repr(words))
+
+    def show(digit, count):
+        shown[0] = picture(digit)
+        wait_for(lambda: len(hook.posts) == len(desktop.keys()) == count, f"the actions for {digit}")
+
+    with (
+        RtspCamera(lambda _: shown[0], FPS, ("me", "hunter2")) as camera,
+        Mosquitto(tmp_path, ("me", "hunter2")) as broker,
+        Hook() as hook,
+        Desktop(tmp_path) as desktop,
+    ):
+        actions = [f'post = "{hook.url}"', 'key = "right"', 'mqtt = "lamp"\npayload = "on"']
+        rules.write_text(
+            f'[mqtt]\nurl = "{broker.url.replace("://", "://me:hunter2@")}"\nname = "study"\n'
+            + "".join(f"[[rule]]\ngesture = {n}\n{one}\ntimeout = 90\n" for n in "235" for one in actions)
+        )
+        environment = {"DISPLAY": desktop.display, "GESTURE_CAMERA_PASSWORD": "hunter2"}
+        with service(
+            tmp_path, camera.url.replace("://", "://me@"), "--rules", rules, **environment
+        ) as process:
+            show("2", 1)
+            wait_for(lambda: broker.texts("lamp"))
+            broker.kill()
+            has_said("can't use the broker")
+            show("3", 2)
+            broker.start()
+            has_said(f"the broker at {broker.url} is back")
+            wait_for(lambda: broker.texts(AVAILABILITY)[-1] == "online")
+            camera.kill()
+            wait_for(lambda: broker.texts(AVAILABILITY)[-1] == "offline")
+            shown[0] = picture("5")
+            camera.start()
+            show("5", 3)
+            wait_for(lambda: len(broker.texts("lamp")) == 2)
+            assert broker.texts(AVAILABILITY)[-1] == "online"
+            process.send_signal(signal.SIGTERM)
+            assert process.wait(PATIENCE) == 0
+            wait_for(lambda: broker.texts(AVAILABILITY)[-1] == "offline")
+    assert [json.loads(line) for line in (tmp_path / "out").read_text().splitlines()] == [
+        post.body for post in hook.posts
+    ]
+    assert (hook.labels(), desktop.keys()) == (["2", "3", "5"], ["Right"] * 3)
+    assert [json.loads(text)["event_type"] for text in broker.texts("gesture/study/event")] == ["2", "5"]
+    assert (tmp_path / "err").read_text().splitlines()[-4:] == [
+        f"gesture: can't use the broker at {broker.url} (the connection was lost); trying again",
+        f"gesture: the broker at {broker.url} is back",
+        f"gesture: The camera at {camera.url} stopped sending. Waiting for it.",
+        "gesture: The camera is back.",
+    ]
+    assert "hunter2" not in (tmp_path / "err").read_text()
+
+
+def test_a_crash_makes_the_entity_unavailable(tmp_path):
+    rules = tmp_path / "rules.toml"
+    with Mosquitto(tmp_path) as broker, MjpegCamera(lambda _: picture("."), FPS) as camera:
+        rules.write_text(f'mqtt = {{url = "{broker.url}", name = "study"}}')
+        with service(tmp_path, camera.url, "--rules", rules):
+            wait_for(lambda: broker.texts(AVAILABILITY)[-1:] == ["online"])
+        wait_for(lambda: broker.texts(AVAILABILITY)[-1] == "offline")
