@@ -29,11 +29,13 @@ _DOUBTED_FOR = 0.35  # at most, since it was last proven
 _LOOK_IN_DOUBT_EVERY = 0.09
 _LOOK_FURTHER_EVERY = 0.25
 _LOOK_FOR_PARTNER_EVERY = 0.19
-_LOOK_FOR_RIVAL_EVERY = 0.5
+_LOOK_FOR_RIVAL_EVERY = 1.0
+_LOOK_AFTER_A_MISS = 0.4
 _LOOK_AT_LEAST_EVERY = 3.0
 
 _HAND_CELLS = 12  # across a hand's thumbnail, which makes a finger about one cell wide
 _ROOM_CELLS = 24
+_AROUND_CHANGE = 1.4
 # Of a thumbnail's contrast. A tremor changes a cell by less, a finger that folds by over twice as much.
 _CHANGE = 0.15
 
@@ -80,8 +82,10 @@ class _Track:
             moved=track.square.centre - self.square.centre,
         )
 
-    def checked(self, palms: list[Palm], time: float) -> "_Track":
-        """With what the detector makes of it."""
+    def checked(self, palms: list[Palm], view: Square, time: float) -> "_Track":
+        """With what the detector made of it, if it was in `view`."""
+        if np.abs(view.axes @ (self.landmarks.centre - view.centre)).max() > view.side / 2:
+            return self
         score = max((palm.score for palm in palms if frames(palm, self.landmarks)), default=0.0)
         proven = is_proven(replace(self.landmarks, palm_score=score))
         return replace(
@@ -98,7 +102,9 @@ class Tracker:
         self._looked_at = self._looked_further_at = -math.inf
         self._turn = 0
         self._room: np.ndarray | None = None  # a thumbnail of the frame that was last searched
-        self._looks_owed = 0  # to the last change in the room: a hand that arrives is often blurred
+        self._owed: list[
+            Square
+        ] = []  # views to look at since it changed: a hand that arrives is often missed
 
     def follow(self, bgr: np.ndarray, time: float, limit: int = 1) -> list[Hand]:
         """The most prominent hands. Each is the very same object again while it holds still."""
@@ -117,14 +123,16 @@ class Tracker:
         since = abs(time - self._looked_at)
         if any(track.in_doubt for track in tracks):
             return since >= _LOOK_IN_DOUBT_EVERY
-        if since < (_LOOK_FOR_PARTNER_EVERY if len(tracks) < limit else _LOOK_FOR_RIVAL_EVERY):
+        rival = _LOOK_AFTER_A_MISS if any(track.misses for track in tracks) else _LOOK_FOR_RIVAL_EVERY
+        if since < (_LOOK_FOR_PARTNER_EVERY if len(tracks) < limit else rival):
             return False
-        if self._room_has_changed(bgr, tracks):
-            self._looks_owed = 1 if len(tracks) == limit else len(views(bgr))
-        return self._looks_owed > 0 or since >= _LOOK_AT_LEAST_EVERY
+        if change := self._change_in_room(bgr, tracks):
+            whole, *further = views(bgr)
+            self._owed = [whole, change, *(further if len(tracks) < limit else [])]
+        return bool(self._owed) or since >= _LOOK_AT_LEAST_EVERY
 
-    def _room_has_changed(self, bgr: np.ndarray, tracks: list[_Track]) -> bool:
-        """Another hand can't have come without changing about a palm's worth of the rest of the frame."""
+    def _change_in_room(self, bgr: np.ndarray, tracks: list[_Track]) -> Square | None:
+        """A view of it. Another hand can't have come without changing about a palm's worth of the frame."""
         whole = views(bgr)[0]
         room = _thumbnail(bgr, whole, _ROOM_CELLS)
         changed = _changed(room, self._room) if self._room is not None else np.ones(room.shape[:2], bool)
@@ -134,25 +142,29 @@ class Tracker:
             (left, top), (right, bottom) = np.rint([middle - reach, middle + reach]).clip(0).astype(int)
             changed[top:bottom, left:right] = False
         palm = min(track.landmarks.size for track in tracks) / whole.side
-        if enough := bool(changed.mean() >= palm**2 / 3):
-            self._room = room
-        return enough
+        if changed.mean() < palm**2 / 3 or not changed.any():
+            return None
+        self._room = room
+        x, y, width, height = np.divide(cv2.boundingRect(changed.view(np.uint8)), _ROOM_CELLS)
+        middle = whole.to_frame(np.array([x + width / 2, y + height / 2]))
+        return Square(middle, _AROUND_CHANGE * max(width, height, 2 * palm) * whole.side)
 
     def _look(self, lighting: Lighting, time: float, tracks: list[_Track], limit: int) -> list[_Track]:
         """`tracks` and the hands that the detector adds to them, in the order in which they count."""
-        self._looked_at, self._looks_owed = time, max(self._looks_owed - 1, 0)
-        if not tracks:
-            self._room = None
         whole, *further = views(lighting.bgr)
-        attempts = [(self._correction, whole)]
+        owed = self._owed[:1] if tracks and not any(track.in_doubt for track in tracks) else []
+        self._looked_at, self._owed = time, self._owed[len(owed) :]
+        if not tracks:
+            self._room, self._owed = None, []
+        attempts = [(self._correction, view) for view in owed or [whole]]
         # Further views and other lights take turns, now and then, so that an empty room keeps up.
         vacant = sum(not track.in_doubt for track in tracks) < limit
         if vacant and abs(time - self._looked_further_at) >= _LOOK_FURTHER_EVERY:
             self._looked_further_at, self._turn = time, self._turn + 1
             view = further[self._turn % len(further)]
             others = [other for other in lighting.worth_trying() if other is not self._correction]
-            attempts += [(self._correction, view), *((other, whole) for other in others)]
-            if others and self._turn % 2:
+            attempts += [(self._correction, view)] * (not tracks) + [(other, whole) for other in others]
+            if others and not tracks and self._turn % 2:
                 attempts.append((others[self._turn // 2 % len(others)], view))
 
         palms: list[Palm] = []
@@ -163,7 +175,7 @@ class Tracker:
             if found := [_begun(hand, lighting, correction, time) for hand in hands if is_proven(hand)]:
                 self._correction = correction
                 break
-        return _ranked([track.checked(palms, time) for track in tracks], found)
+        return _ranked([track.checked(palms, attempts[0][1], time) for track in tracks], found)
 
 
 def _begun(landmarks: Landmarks, lighting: Lighting, correction: Correction, time: float) -> _Track:

@@ -77,7 +77,7 @@ def test_a_doubtful_hand_is_followed_while_the_detector_is_sure_of_it(follow):
 def test_a_raised_hand_takes_over_from_a_larger_cheek_in_which_the_detector_sees_no_palm(follow):
     follow([Thing(100, 1)], 0.1)
     cheek = Thing(100, 1, palm_score=0)
-    follow([cheek], 1)
+    follow([cheek], 1.5)
     assert follow([cheek, Thing(400, 0.6)], 1)[5:] == [[400]] * 5
 
 
@@ -104,7 +104,7 @@ def test_a_still_hand_is_read_less_often_and_a_change_is_seen_at_once(hand_netwo
 
 def test_a_more_prominent_hand_takes_over_a_stream(hand_networks):
     first, second = (photo_of("1"), 10, 190), (photo_of("4"), 270, 360)
-    steps = play([webcam_frame(first)] * 10 + [webcam_frame(first, second)] * 15 + [webcam_frame()])
+    steps = play([webcam_frame(first)] * 10 + [webcam_frame(first, second)] * 22 + [webcam_frame()])
     assert [step.event.label for step in steps if step.event] == ["1", "4"]
     assert steps[-1].prediction.status == "no_hand"
 
