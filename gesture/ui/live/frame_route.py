@@ -51,7 +51,7 @@ def _frames(source: str, tab: Tab, resumes: bool) -> playback.Frames:
     if source == "realsense":
         return open_stream("realsense")
     if source == "video" and tab.video:
-        return playback.play_video(tab.video, tab.loops)
+        return playback.play_video(tab.video, tab.reading, tab.loops)
     raise InputError("there is nothing to play; choose a source")
 
 

@@ -13,7 +13,7 @@ from gesture.bundled import bundled
 from gesture.errors import InputError
 from gesture.sources import labelled_files, open_stream, read_frame
 from gesture.sources.files import is_recording
-from gesture.sources.frame import Frame
+from gesture.sources.frame import Frame, ReadOptions
 from gesture.ui.components.uploads import saved_uploads
 from gesture.ui.live.tab import Tab
 
@@ -46,7 +46,7 @@ def replay_samples(tab: Tab) -> Frames:
     return _paced(held())
 
 
-def play_video(upload: UploadedFile, loops: bool) -> Frames:
+def play_video(upload: UploadedFile, reading: ReadOptions, loops: bool) -> Frames:
     """Drops no frame, so that it enters the same gestures as `gesture watch`."""
     with saved_uploads([upload]) as paths:
         if len(paths) != 1 or not is_recording(paths[0]):
@@ -54,7 +54,7 @@ def play_video(upload: UploadedFile, loops: bool) -> Frames:
                 f"{upload.name}: not a video or a recording. The Stages page takes single frames"
             )
         while True:
-            with closing(open_stream(paths[0])) as frames:
+            with closing(open_stream(paths[0], reading)) as frames:
                 yield from _paced(frames)
             if not loops:
                 return

@@ -7,7 +7,8 @@ from weakref import WeakValueDictionary
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from gesture.recognizer import Recognizer
-from gesture.sources.frame import Kind
+from gesture.sources.arrays import AS_FOUND
+from gesture.sources.frame import Kind, ReadOptions
 from gesture.streaming.options import DEFAULTS, WatchOptions
 from gesture.ui.live.recording import Recording
 
@@ -21,6 +22,7 @@ class Tab:
     options: WatchOptions = DEFAULTS
     camera: str | None = field(default=None, repr=False)  # a URL, which may hold a password
     video: UploadedFile | None = None
+    reading: ReadOptions = AS_FOUND  # of the video
     video_kind: Kind | None = None  # known once it has played
     loops: bool = False  # whether the video starts again at its end
     samples_played: int = 0

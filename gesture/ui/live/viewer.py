@@ -12,6 +12,7 @@ from gesture.recognizer import Recognizer
 from gesture.sources.frame import Kind
 from gesture.streaming.options import DEFAULTS
 from gesture.ui import session
+from gesture.ui.components.reading import read_options
 from gesture.ui.components.uploads import uploader_key
 from gesture.ui.live.controls import controls
 from gesture.ui.live.tab import Tab
@@ -76,7 +77,7 @@ def viewer(recognizer: Recognizer, *, teaching: bool = False) -> Tab:
         data={
             "token": tab.token,
             "source": source,
-            "video": tab.video and {"id": tab.video.file_id, "name": tab.video.name},
+            "video": tab.video and {"id": f"{tab.video.file_id} {tab.reading}", "name": tab.video.name},
             "mirror": mirror,
             "compact": teaching,
             "labels": [*gestures, OTHER],
@@ -101,12 +102,14 @@ def known_gestures(tab: Tab) -> list[str]:
 
 
 def _choose_video(tab: Tab, offered: bool) -> None:
-    video = None
+    video, reading = None, tab.reading
     if offered:
-        video = st.file_uploader(
-            "A colour or depth video, or a RealSense recording (.bag, .db3)",
-            key=uploader_key("video"),
-            label_visibility="collapsed",
-        )
-    if video != tab.video:
-        tab.video, tab.video_kind = video, None
+        with st.container(horizontal=True, vertical_alignment="center"):
+            video = st.file_uploader(
+                "A colour or depth video, or a RealSense recording (.bag, .db3)",
+                key=uploader_key("video"),
+                label_visibility="collapsed",
+            )
+            reading = read_options("video")
+    if (video, reading) != (tab.video, tab.reading):
+        tab.video, tab.reading, tab.video_kind = video, reading, None
