@@ -1,4 +1,10 @@
-"""What idling saves and what it loses: `python benchmarks/idle.py DATA_DIR [time|threads|digits]...`."""
+"""What idling saves and what it loses: `python benchmarks/idle.py DATA_DIR [MEASURE]...`.
+
+time     an idle frame, over a still with a hand
+threads  the whole command, over itself with one thread
+digits   what the clips enter with and without idling
+woken    the same, when each clip's first frame has stood until the gate is asleep
+"""
 
 import argparse
 import os
@@ -7,8 +13,8 @@ import subprocess
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -84,42 +90,40 @@ def threads(data: Path, _: Model) -> None:
         print(f"| {clip} | {ours:.2f} | {single:.2f} | {ours / single:.2f} |", flush=True)
 
 
-def after_stillness(clip: Path) -> Iterator[Frame]:
-    """The clip, after its first frame has stood for a while."""
-    for index, frame in enumerate(open_stream(clip)):
-        if index == 0:
-            yield from (replace(frame, time=seconds) for seconds in np.arange(0, LEAD_IN, 0.2))
-        yield replace(frame, time=LEAD_IN + frame.time)
+def entered(model: Model, frames: list[Frame], gate: IdleGate | None) -> list[str]:
+    return [step.event.label for step in Stream(model, gate=gate).steps(frames) if step.event]
 
 
-def digits(data: Path, model: Model) -> None:
-    """Every clip starts with the gate asleep. One is judged both ways if the gate skips any of its frames.
+def digits(data: Path, model: Model, lead_in: float = 0.0) -> None:
+    """A clip is judged both ways if the gate skips any of its frames, and is the same otherwise.
 
     A hand in view only makes the gate keener, so that can be told without the networks.
     """
-    clips = sorted([*data.glob("video/*.avi"), *data.glob("clips/*/*")])
-    total = skipped = lost = gained = 0
+    counts = Counter[str]()
     print("| Clip | Frames skipped | Always awake | With idling |\n|---|---|---|---|")
-    for clip in clips:
-        gate, frames = IdleGate(), list(after_stillness(clip))
-        skips = sum([gate.skips(frame, Hands()) and frame.time > LEAD_IN for frame in frames])
-        total, skipped = total + sum(frame.time >= LEAD_IN for frame in frames), skipped + skips
+    for clip in sorted([*data.glob("video/*.avi"), *data.glob("clips/*/*")]):
+        own = [replace(frame, time=lead_in + frame.time) for frame in open_stream(clip)]
+        frames = [replace(own[0], time=seconds) for seconds in np.arange(0, lead_in, 0.2)] + own
+        gate = IdleGate()
+        skips = sum(gate.skips(frame, Hands()) for frame in frames)
+        counts.update(clips=1, frames=len(frames), skipped=skips)
         if skips:
-            awake, idling = (
-                [step.event.label for step in Stream(model, gate=gate).steps(frames) if step.event]
-                for gate in (None, IdleGate())
-            )
-            lost += (Counter(awake) - Counter(idling)).total()
-            gained += (Counter(idling) - Counter(awake)).total()
-            print(
-                f"| {clip.relative_to(data)} | {skips} | {' '.join(awake)} | {' '.join(idling)} |", flush=True
-            )
-    print(f"\n{len(clips)} clips, {skipped} of {total} frames skipped: {lost} digits lost, {gained} gained")
+            awake, idling = entered(model, frames, None), entered(model, frames, IdleGate())
+            counts["digits lost"] += (Counter(awake) - Counter(idling)).total()
+            counts["digits gained"] += (Counter(idling) - Counter(awake)).total()
+            row = [str(clip.relative_to(data)), str(skips), " ".join(awake), " ".join(idling)]
+            print("|", " | ".join(row), "|", flush=True)
+    print(", ".join(f"{name}: {number}" for name, number in counts.items()))
 
 
 def main() -> None:
-    measures = {"time": idle_time, "threads": threads, "digits": digits}
-    parser = argparse.ArgumentParser(description=__doc__)
+    measures = {
+        "time": idle_time,
+        "threads": threads,
+        "digits": digits,
+        "woken": partial(digits, lead_in=LEAD_IN),
+    }
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path, help="the folder with depth/, colour/, video/ and clips/")
     parser.add_argument("measures", nargs="*", default=list(measures))
     arguments = parser.parse_args()

@@ -157,7 +157,7 @@ def _without_holes(depth: np.ndarray, size: tuple[int, int]) -> np.ndarray:
     """Resized. Small holes come and go anywhere, and would read as a change of the whole depth."""
     if depth.dtype not in (np.uint8, np.uint16):
         depth = depth.astype(np.float32, copy=False)
-    depth = cv2.resize(depth, size, interpolation=cv2.INTER_NEAREST)
+    depth = cv2.resize(depth, size, interpolation=cv2.INTER_NEAREST_EXACT)
     if depth.dtype == np.float32:
         depth[~np.isfinite(depth)] = 0
     closed = cv2.morphologyEx(depth, cv2.MORPH_CLOSE, _SQUARE, iterations=2)
