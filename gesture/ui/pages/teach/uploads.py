@@ -94,7 +94,8 @@ def _choose(way: str, turn: int) -> _Offer | None:
     offer = st.session_state.pop("offer", None)
     if way == LOCAL:
         selection = local_path(f"teach-{turn}", _HINT)
-        return selection and _Offer(selection, selection.given)  # not kept: the user may mend the table
+        # It is not kept, since the user may be mending a table.
+        return _Offer(selection, selection.given) if selection else None
     uploads = st.file_uploader(
         _HINT,
         accept_multiple_files="directory" if way == FOLDER else True,
