@@ -119,7 +119,8 @@ def write_set(root, digits):
 def test_a_folder_named_like_a_label_scores_as_on_the_command_line_and_names_what_it_skips(page, tmp_path):
     folder = write_set(tmp_path / "1", {"1/a.png": "1", "2/a.png": "2", "5/a.png": "5", "loose.png": "1"})
     shutil.make_archive(folder / "2" / "old", "zip", write_set(tmp_path / "old", {"a.png": "5"}))
-    figures = gesture.evaluate([folder])
+    with pytest.warns(UserWarning, match="Skipped"):
+        figures = gesture.evaluate([folder])
     assert (figures.correct, figures.total) == (3, 3)
     upload_set(page, "Folder", folder)
     expect_right(page, "3 of 3")
@@ -149,7 +150,7 @@ def test_folders_of_people_are_noticed_and_scored_by_person(page, tmp_path):
     expect(page.locator(".note").first).to_contain_text("set “Labels from” to “Person, then label”")
     page.get_by_role("radio", name="Person, then label").click()
     expect_right(page, "3 of 4")
-    expect_people(page, [r"bo\s+50%\s+1 of 2", r"ann\s+100%\s+2 of 2"])
+    expect_people(page, [r"bo\s+50.0%\s+1 of 2", r"ann\s+100%\s+2 of 2"])
 
 
 def test_a_table_gives_the_labels_by_its_path_in_a_folder_or_beside_its_frames(page, tmp_path):

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import cv2
 import pytest
+from rendered_photos import photo_of, webcam_frame
 from sources.pictures import depth_8bit, saved_video
 
 from gesture import Recognizer
@@ -209,3 +210,34 @@ def test_a_terminal_gets_a_progress_bar():
     os.close(terminal)
     assert "0/3" in shown
     assert "3 frames in" in shown
+
+
+def test_a_zip_gives_the_rows_of_its_folder_and_a_damaged_one_gets_its_own(folder, classify):
+    expected = records(classify("b 手", "--format", "jsonl")[1])[0] | {"path": "z.zip/x.PNG"}
+    shutil.make_archive("z", "zip", "b 手")
+    Path("bad.zip").write_bytes(b"PK")
+    code, out, _ = classify("z.zip", "bad.zip", "--format", "jsonl", "--annotate", "marked")
+    good, bad = records(out)
+    assert (code, good, bad["path"], bad["status"]) == (1, expected, "bad.zip", "error")
+    assert Path("marked/z.zip/x.PNG.annotated.png").is_file()
+
+
+def test_two_hands_get_a_record_each_from_left_to_right(folder, classify, hand_networks):
+    cv2.imwrite("two.png", webcam_frame((photo_of("5"), 10, 280), (photo_of("2"), 320, 310)))
+    cv2.imwrite("wall.png", webcam_frame())
+    files = ["two.png", "wall.png", "gone.png"]
+    _, out, err = classify(*files, "--hands", "2", "--format", "jsonl")
+    rows = records(out)
+    assert [(row["status"], row["label"], row["hand"]) for row in rows] == [
+        ("ok", "5", 1),
+        ("ok", "2", 2),
+        ("no_hand", None, None),
+        ("error", None, None),
+    ]
+    assert [list(row) for row in rows] == [[*FIELDS, "hand"]] * 4
+    assert "3 frames in" in err
+    table = list(csv.reader(classify(*files, "--hands", "2", "--format", "csv")[1].splitlines()))
+    assert [row[-1] for row in table] == ["hand", "1", "2", "", ""]
+    assert "two.png (hand 2)" in classify("two.png", "--hands", "2")[1]
+    assert [list(row) for row in records(classify("two.png", "--format", "jsonl")[1])] == [FIELDS]
+    assert classify("two.png", "--hands", "3")[0] == 2

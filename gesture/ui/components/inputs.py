@@ -67,6 +67,7 @@ def choose_files(page: str, ways: Sequence[str], hint: str) -> tuple[Selection |
             offered,
             default=offered[0],
             required=True,
+            wrap=True,
             key=f"{page}-way",
             label_visibility="collapsed",
             persist_state="session",
