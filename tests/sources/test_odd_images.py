@@ -9,7 +9,7 @@ from sources.pictures import depth_scene, grey, photo
 from sources.savers import save_raw
 
 from gesture.errors import InputError
-from gesture.sources import read_frame, walk
+from gesture.sources import read_frame
 from gesture.sources.frame import ReadOptions
 
 DEPTH = depth_scene()
@@ -68,19 +68,3 @@ def test_an_infrared_raw_is_not_taken_for_depth(tmp_path):
     assert read_frame(path, ReadOptions("colour")).kind == "colour"
     with pytest.raises(InputError, match=r"metadata of a RealSense snapshot: give the \.raw"):
         read_frame(metadata)
-
-
-@pytest.mark.parametrize("mark", ["NA", "nan", "NaN", "#N/A", "null", "-"])
-def test_a_table_with_a_word_for_invalid_pixels_is_read(tmp_path, mark):
-    depth = np.where(np.arange(160) < 100, 0, DEPTH)
-    np.savetxt(tmp_path / "a.csv", np.where(depth > 0, depth.astype(str), mark), "%s", ",")
-    (path,) = walk([tmp_path])
-    np.testing.assert_array_equal(np.nan_to_num(read_frame(path).pixels), depth)
-
-
-def test_a_table_with_a_word_of_its_own_is_not_dropped_silently(tmp_path):
-    depth = np.where(np.arange(160) < 100, 0, DEPTH)
-    np.savetxt(tmp_path / "a.csv", np.where(depth > 0, depth.astype(str), "invalid"), "%s", ",")
-    (path,) = walk([tmp_path])
-    with pytest.raises(InputError, match="'invalid', which is not a number"):
-        read_frame(path)

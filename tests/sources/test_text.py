@@ -101,3 +101,34 @@ def test_a_huge_text_is_refused_unread(tmp_path):
         file.truncate(65_000_000)
     with pytest.raises(InputError, match="limit of 64 MB"):
         read_frame(tmp_path / "a.txt")
+
+
+@pytest.mark.parametrize("mark", ["NA", "nan", "NaN", "#N/A", "null", "-"])
+def test_a_table_with_a_word_for_invalid_pixels_is_read(tmp_path, mark):
+    depth = np.where(np.arange(160) < 100, 0, depth_scene())
+    np.savetxt(tmp_path / "a.csv", np.where(depth > 0, depth.astype(str), mark), "%s", ",")
+    (path,) = walk([tmp_path])
+    np.testing.assert_array_equal(np.nan_to_num(read_frame(path).pixels), depth)
+
+
+def test_an_empty_row_between_a_title_and_the_column_names_is_no_pixel(tmp_path):
+    above = f"Frame 1{',' * 159}\n{',' * 159}\n{','.join(f'V{n}' for n in range(160))}"
+    np.savetxt(tmp_path / "a.csv", depth_scene(), "%d", ",", header=above, comments="")
+    np.testing.assert_array_equal(read_frame(tmp_path / "a.csv").pixels, depth_scene())
+
+
+def test_thousands_marks_in_some_columns_are_named(tmp_path):
+    rows = (
+        ";".join(f"{cell:,}" if n < 80 else str(cell) for n, cell in enumerate(row)) for row in depth_scene()
+    )
+    (tmp_path / "a.csv").write_text("\n".join(rows))
+    with pytest.raises(InputError, match="without thousands separators"):
+        read_frame(tmp_path / "a.csv")
+
+
+def test_a_table_with_a_word_of_its_own_is_not_dropped_silently(tmp_path):
+    depth = np.where(np.arange(160) < 100, 0, depth_scene())
+    np.savetxt(tmp_path / "a.csv", np.where(depth > 0, depth.astype(str), "invalid"), "%s", ",")
+    (path,) = walk([tmp_path])
+    with pytest.raises(InputError, match="'invalid', which is not a number"):
+        read_frame(path)

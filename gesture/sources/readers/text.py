@@ -61,7 +61,7 @@ def read_table(path: Path, size: tuple[int, int] | None) -> np.ndarray:
         raise InputError("not UTF-8 text: save it as UTF-8")
     lines = [(n, line) for n, line in enumerate(text.splitlines(), 1) if not _NO_DATA.match(line)]
     # What stands above the first row is a title, or names of columns.
-    first = next((place for place, (_, line) in enumerate(lines) if _is_row(line)), None)
+    first = _first_row([line for _, line in lines])
     if first is None and len(lines) >= MIN_SIDE and len(_cells(lines[-1][1])) >= MIN_SIDE:
         first = len(lines) - 1  # no row is all numbers, so let the parser name what stands in them
     if not lines or (first is None and size is None):
@@ -136,6 +136,19 @@ def _is_row(line: str) -> bool:
     return len(cells) >= MIN_SIDE and numbers >= 0.8 * len(filled)
 
 
+def _first_row(lines: list[str]) -> int | None:
+    """A row of empty cells is one of invalid pixels, unless a title or the names of columns follow it."""
+    first = None
+    for place, line in enumerate(lines):
+        if not _is_row(line):
+            first = None
+            continue
+        first = place if first is None else first
+        if any(_cells(line)):
+            break
+    return first
+
+
 def _parse(lines: list[tuple[int, str]]) -> tuple[np.ndarray, np.ndarray]:
     """The numbers, and which cells are empty."""
     rows: list[np.ndarray] = []
@@ -182,7 +195,7 @@ def _refuse_thousands_marks(table: np.ndarray) -> None:
     values = table[np.isfinite(table)]
     whole = values == np.rint(values)
     hundreds, fractions = values[whole & (values >= 100)], values[~whole]
-    if fractions.size and fractions.max() < 66 and len(np.unique(hundreds)) > 3 and hundreds.max() < 1000:
+    if fractions.size and fractions.max() < 66 and len(np.unique(hundreds)) > 3:
         raise InputError(
             f"{fractions[0]:.3f} stands beside {hundreds[0]:.0f}: save it without thousands separators"
         )
