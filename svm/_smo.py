@@ -13,6 +13,7 @@ that can fall. The pair is chosen by the second-order rule of Fan, Chen and Lin 
 All compiled code stays in this file, because numba's cache does not notice edits to other files.
 """
 
+import os
 from collections.abc import Callable
 from typing import Any
 
@@ -25,8 +26,11 @@ FLAT = 1e-12
 
 
 def compiled(function: Callable[..., Any]) -> Any:
+    has_home = os.path.expanduser("~") != "~"  # noqa: PTH111 (if not, numba would make a folder named ~)
     try:
-        return njit(cache=True, nogil=True, error_model="numpy")(function)
+        return njit(cache=has_home or "NUMBA_CACHE_DIR" in os.environ, nogil=True, error_model="numpy")(
+            function
+        )
     except RuntimeError:  # numba has no folder to cache in: a read-only install, and no home
         return njit(nogil=True, error_model="numpy")(function)
 
