@@ -39,7 +39,7 @@ def test_two_hands_enter_their_sum_and_a_dragged_zone_leaves_one_out(page, camer
 
     # The picture is mirrored, so its left half is the frame's right.
     box = page.locator(".screen").bounding_box()
-    page.mouse.move(box["x"] + 2, box["y"] + 0.12 * box["height"])
+    page.mouse.move(box["x"] + 2, box["y"] + 2)
     page.mouse.down()
     page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] + 5, steps=2)
     page.mouse.up()
@@ -48,7 +48,7 @@ def test_two_hands_enter_their_sum_and_a_dragged_zone_leaves_one_out(page, camer
     go_to(page, "Live")
     expect_gesture(page, "2")
     press(page, "Entries")
-    expect(page.get_by_test_id("stCode")).to_contain_text("--hands 2 --zone 0.5,0.12,0.5,0.88 --raised")
+    expect(page.get_by_test_id("stCode")).to_contain_text("--hands 2 --zone 0.5,0,0.5,1 --raised")
     page.keyboard.press("Escape")
     press(page, "Remove zone")
     expect_gesture(page, "7")

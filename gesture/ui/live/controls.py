@@ -34,7 +34,7 @@ def controls(gestures: Sequence[str], zone: Sequence[float] | None) -> WatchOpti
         )
         with suppress(InputError):
             options = replace(options, zone=zone or None)
-        st.caption("Drag on the picture to choose a zone. The same, for a program of your own:")
+        st.caption("Drag on the picture to choose a zone. As a command, these settings are:")
         st.code(shlex.join(["gesture", "watch", "SOURCE", *flags(options)]), None, wrap_lines=True)
     return options
 
@@ -47,7 +47,7 @@ def flags(options: WatchOptions) -> list[str]:
         "--min-confidence": options.min_confidence != DEFAULTS.min_confidence
         and f"{options.min_confidence:g}",
         "--only": options.only and ",".join(sorted(map(str, options.only))),
-        "--zone": options.zone and ",".join(map(str, options.zone)),
+        "--zone": options.zone and ",".join(f"{float(part):g}" for part in options.zone),
     }
     given = [part for flag, value in values.items() if value for part in (flag, str(value))]
     return given + ["--raised"] * options.raised
