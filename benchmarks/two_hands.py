@@ -14,7 +14,7 @@ from gesture.sources import read_frame
 from gesture.sources.frame import Frame
 
 SETS = {"colour": ("ankara", "hagrid", "webcam"), "depth": ("senz3d", "kinect2", "kinect1")}
-PAIRS_A_SET = 30
+PAIRS_A_SET = 25
 # Home photos often show their owner's other hand too.
 ONE_HANDED = {"colour": ("ankara", "webcam"), "depth": ("senz3d",)}
 

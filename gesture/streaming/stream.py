@@ -188,10 +188,6 @@ class Stream:
         return monotonic() - self._began if frame.time is None else frame.time
 
 
-def watch(model: Model, frames: Iterable[np.ndarray | Frame]) -> Iterator[HeldGesture]:
-    return (step.event for step in Stream(model).steps(frames) if step.event)
-
-
 def _timed(frames: Iterable[Frame], fps: float | None) -> Iterator[Frame]:
     began = 0.0
     for count, frame in enumerate(frames):
