@@ -16,6 +16,7 @@ from pathlib import Path
 import av
 import cv2
 import numpy as np
+import scipy.io
 import tifffile
 
 from gesture.bundled import bundled
@@ -41,9 +42,8 @@ def video(path: Path, count: int) -> None:
     with av.open(path, "w") as container:
         track = container.add_stream("ffv1", 30)
         track.height, track.width, track.pix_fmt = *DEPTH.shape, "gray16le"
-        (packet,) = track.encode(
-            av.VideoFrame.from_ndarray(DEPTH, "gray16le")
-        )  # a key frame, so it can repeat
+        # A key frame, so it can repeat.
+        (packet,) = track.encode(av.VideoFrame.from_ndarray(DEPTH, "gray16le"))
         for number in range(count):
             copy = av.Packet(bytes(packet))
             copy.stream, copy.time_base, copy.is_keyframe = track, packet.time_base, True
@@ -61,6 +61,7 @@ FORMS: dict[str, Callable[[Path, int], object]] = {
     "stack.npy": lambda path, count: np.save(path, stack(count)),
     "frames-last.npy": lambda path, count: np.save(path, np.moveaxis(stack(count), 0, 2).copy()),
     "stack.npz": lambda path, count: np.savez(path, stack(count)),
+    "stack.mat": lambda path, count: scipy.io.savemat(path, {"depth": np.moveaxis(stack(count), 0, 2)}),
     "stack.tif": lambda path, count: tifffile.imwrite(path, stack(count)),
     "ffv1.mkv": video,
 }

@@ -4,7 +4,6 @@ from gesture.errors import InputError
 
 MAX_PIXELS = 80_000_000
 MAX_STILL_BYTES = 500_000_000
-MAX_MATLAB_BYTES = 250_000_000  # unpacked
 MAX_TEXT_BYTES = 64_000_000
 MAX_ZIP_BYTES = 2_000_000_000  # unpacked
 MAX_ZIP_FILES = 50_000

@@ -20,8 +20,11 @@ def saved(compressed=False, **variables):
 
 
 def matrices(content):
-    file = MatlabFile(io.BytesIO(content))
-    return {name: file.read(name) for name in file.matrices}
+    file, found = MatlabFile(io.BytesIO(content)), {}
+    for name, matrix in file.matrices.items():
+        file.unpack(name, values := io.BytesIO())
+        found[name] = np.frombuffer(values.getvalue(), matrix.dtype).reshape(matrix.shape, order="F")
+    return found
 
 
 @pytest.mark.parametrize("compressed", [False, True])
@@ -56,6 +59,12 @@ def test_any_damaged_byte_or_cut_gives_an_input_error_or_an_array(compressed):
     for length in range(129, len(whole), 7):
         with pytest.raises(InputError, match="cut off"):
             matrices(whole[:length])
+
+
+def test_a_wrong_checksum_is_refused():
+    whole = saved(True, depth=np.zeros((300, 301), np.uint8))
+    with pytest.raises(InputError, match="damaged"):
+        matrices(whole[:-1] + bytes([whole[-1] ^ 1]))
 
 
 def test_listing_inflates_no_values():

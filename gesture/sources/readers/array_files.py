@@ -1,6 +1,6 @@
 """NumPy's .npy and .npz, and MATLAB's .mat: one array each, which may be a stack of frames."""
 
-import io
+import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
@@ -18,6 +18,7 @@ from gesture.sources.readers.stack import Stack, StoredArray, is_frame_sized, st
 _BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, UnicodeDecodeError)
 _MODEL_MARK = "format_version.npy"
 _MOST_NAMED = 5
+_SPOOLED_BYTES = 4_000_000  # a larger MATLAB array is unpacked to disk
 
 
 @contextmanager
@@ -50,15 +51,14 @@ def holds_npz_frames(path: Path) -> bool:
 
 @contextmanager
 def open_mat(path: Path) -> Iterator[Stack]:
-    with path.open("rb") as file:
+    with path.open("rb") as file, tempfile.SpooledTemporaryFile(_SPOOLED_BYTES) as values:
         matlab = MatlabFile(file)
         shapes = {name: matrix.shape for name, matrix in matlab.matrices.items()}
         if matlab.has_containers and not any(map(is_frame_sized, shapes.values())):
             raise InputError("holds a struct or a cell array: save the frames as a plain matrix")
-        array = matlab.read(_only_frame(shapes))
-    stored = StoredArray(io.BytesIO(array.tobytes("F")), 0, array.shape, array.dtype, fortran_order=True)
-    del array
-    yield stack_of(stored, from_matlab=True)
+        matlab.unpack(name := _only_frame(shapes), values)
+        stored = StoredArray(values, 0, shapes[name], matlab.matrices[name].dtype, fortran_order=True)
+        yield stack_of(stored, from_matlab=True)
 
 
 def _stored(file: IO[bytes]) -> StoredArray:
