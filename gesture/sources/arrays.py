@@ -10,13 +10,12 @@ from gesture.errors import InputError
 from gesture.sources.corrupt_depth import refuse_equalised, refuse_ruined_depth
 from gesture.sources.depth_codings import as_distances, depth_in_channels
 from gesture.sources.frame import Frame, Kind, ReadOptions
-from gesture.sources.kinds import is_blank, is_grey, looks_like_depth, stretched, thinned
+from gesture.sources.kinds import has_holes, is_blank, is_grey, looks_like_depth, stretched, thinned
 from gesture.sources.limits import check_size
 from gesture.sources.opening import Opening
 from gesture.sources.painted_depth import refuse_colour_map
 
 AS_FOUND = ReadOptions()
-_LEAST_HOLES = 0.02  # share of the frame; an equalised photo has a fifth as much black
 _DIM = 64
 _DOUBTS = 5  # pictures
 
@@ -88,7 +87,7 @@ def _kind_of(pixels: np.ndarray) -> Kind:
     if blank:
         return "depth" if pixels.ndim == 2 else "colour"
     is_depth = looks_like_depth(grey)
-    if pixels.ndim == 3 and (is_depth or np.mean(grey == 0) > _LEAST_HOLES):  # as a viewer saves it
+    if pixels.ndim == 3 and (is_depth or has_holes(grey)):  # as a viewer saves it
         refuse_equalised(grey)
     return "depth" if is_depth else "colour"
 

@@ -14,6 +14,8 @@ _MOST_GRADUAL = 0.2  # share of edge pixels; lossless depth is near 0, and photo
 _MOST_GRADUAL_IF_CLIPPED = 0.29  # invalid pixels or a stretched range speak for depth, however soft
 _LEAST_SPECKLED = 0.1  # share of the frame
 _LEAST_REMOVED = 0.6
+_LEAST_HOLES = 0.02  # share of the frame; an equalised photo has a fifth as much black
+_LEAST_RIM = 0.25  # of the median grey: around holes in real depth 0.3 to 1.7, around shadows mostly less
 _MOST_DEPTH_PIXELS = 4_000_000  # beyond any depth camera
 _WINDOW = np.ones((5, 5), np.uint8)
 _NEIGHBOURS = np.array([[1, 1, 1], [1, 0, 1], [1, 1, 1]], np.uint8)
@@ -57,6 +59,15 @@ def looks_like_depth(grey: np.ndarray) -> bool:
     if _share(gradual, edge) < (_MOST_GRADUAL_IF_CLIPPED if clipped else _MOST_GRADUAL):
         return True
     return _is_cut_out(smooth) or _is_cut_out(255 - smooth) or is_speckled(grey) or _has_wild_pixels(grey)
+
+
+def has_holes(grey: np.ndarray) -> bool:
+    """Invalid pixels are black beside any grey, whereas a photo's shadows fade into black."""
+    valid = grey > 0
+    rim = valid & (cv2.erode(grey, _NEIGHBOURS) == 0)
+    if 1 - valid.mean() <= _LEAST_HOLES or not rim.any():
+        return False
+    return bool(np.median(grey[rim]) > _LEAST_RIM * np.median(grey[valid]))
 
 
 def _is_cut_out(smooth: np.ndarray) -> bool:

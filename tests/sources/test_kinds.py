@@ -68,6 +68,13 @@ def test_a_monochrome_photo_is_no_colour_map(tint):
         assert to_frame((shades[..., None] * tint).clip(0, 255).astype(np.uint8)).kind == "colour"
 
 
+def test_an_equalised_photo_whose_shadows_are_black_is_no_colour_map():
+    shades = grey(photo())
+    shades = cv2.equalizeHist(cv2.subtract(shades, np.percentile(shades, 6)))
+    assert np.mean(shades == 0) > 0.05
+    assert to_frame(np.dstack([shades] * 3)).kind == "colour"
+
+
 def test_a_shaded_hand_on_a_plain_backdrop_is_no_colour_map():
     assert {to_frame(picture).kind for digit in "12345" for picture in photos_of(digit)} == {"colour"}
 
