@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 
 import cv2
 import numpy as np
 from recordings import Judged
 
 from gesture import Recognizer
+from gesture.hands import finder
+from gesture.sources.frame import Frame
 
 Box = tuple[int, int, int, int]
 Distortion = Callable[[np.ndarray, Box, np.random.Generator], np.ndarray]
@@ -56,6 +59,48 @@ def _with_nearer_object(depth: np.ndarray, box: Box, rng: np.random.Generator) -
     return np.where(apart < 1, np.rint(level * (1 - 0.08 * bulge)), depth).astype(depth.dtype)
 
 
+def _on_hand(depth: np.ndarray, box: Box) -> float:
+    """The hand's depth."""
+    x, y, width, height = box
+    middle = depth[y + height // 3 : y + 2 * height // 3 + 1, x + width // 3 : x + 2 * width // 3 + 1]
+    return float(np.percentile(middle[middle > 0], 35)) if middle.any() else float(depth.max())
+
+
+def _band(depth: np.ndarray) -> float:
+    """About 40 cm. The 8-bit sets have no unit."""
+    return 60 if depth.dtype == np.uint8 else 400
+
+
+def _enlarged(depth: np.ndarray, box: Box) -> np.ndarray:
+    """The hand fills over half of the frame's height, which becomes 480 pixels."""
+    x, y, width, height = box
+    rows, columns = (round(share * max(width, height)) for share in (0.9, 1.2))
+    row, column = y + height // 2, x + width // 2
+    crop = depth[max(row - rows, 0) : row + rows, max(column - columns, 0) : column + columns]
+    return cv2.resize(crop, None, fx=240 / rows, fy=240 / rows, interpolation=cv2.INTER_NEAREST)
+
+
+def _with_shadows(depth: np.ndarray, box: Box, rng: np.random.Generator) -> np.ndarray:
+    """A projector's shadow as wide as a finger beside whatever is near, ragged edges, and holes."""
+    finger = max(2, round(max(box[2:]) / 12))
+    near = ((depth > 0) & (depth < _on_hand(depth, box) + _band(depth) / 4)).astype(np.uint8)
+    shadow = cv2.dilate(near, np.ones((1, finger + 1), np.uint8), anchor=(0, 0)) > near
+    blotches = cv2.GaussianBlur(rng.normal(size=depth.shape), (0, 0), finger / 4)
+    blotches /= blotches.std()
+    edge = cv2.morphologyEx(near, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8)) > 0
+    return depth * ~(shadow | (blotches > 1.6) | (edge & (blotches > 0.3)))
+
+
+def _near_bright(depth: np.ndarray, box: Box) -> np.ndarray:
+    """A band of depths from just before the hand, and black beyond it."""
+    grey = 215 - 215 * (depth - _on_hand(depth, box)) / (1.5 * _band(depth))
+    return (np.clip(np.rint(grey), 0, 255) * (depth > 0)).astype(np.uint8)
+
+
+def _as_jpeg(grey: np.ndarray) -> np.ndarray:
+    return cv2.imdecode(cv2.imencode(".jpg", grey, [cv2.IMWRITE_JPEG_QUALITY, 75])[1], cv2.IMREAD_GRAYSCALE)
+
+
 DISTORTIONS: dict[str, Distortion] = {
     "mirrored": lambda depth, *_: depth[:, ::-1],
     "turned 35°": lambda depth, *_: _rotated(depth, 35),
@@ -68,14 +113,29 @@ DISTORTIONS: dict[str, Distortion] = {
     "5% holes": _with_holes,
     "an object nearer than the hand": _with_nearer_object,
 }
+# What close hands from other sensors and programs look like. They take frames in which near is dark.
+CORRUPTIONS: dict[str, Distortion] = {
+    "enlarged": lambda depth, box, _: _enlarged(depth, box),
+    "holes and shadows": _with_shadows,
+    "near-bright JPEG": lambda depth, box, _: _as_jpeg(_near_bright(depth, box)),
+    "all three": lambda depth, box, rng: _as_jpeg(
+        _enlarged(_near_bright(depth, box) * (_with_shadows(depth, box, rng) > 0), box)
+    ),
+}
+
+
+@cache
+def _box(frame: Frame) -> Box:
+    """By the frozen finder, so that every model is shown the same frames."""
+    height, width = frame.pixels.shape
+    hands = finder("depth", 1)(frame)
+    return hands[0].box if hands else (width // 3, height // 3, width // 3, height // 3)
 
 
 def judge_distorted(recognizer: Recognizer, judged: list[Judged], name: str) -> list[Judged]:
-    rng = np.random.default_rng(0)
+    distort, rng = (DISTORTIONS | CORRUPTIONS)[name], np.random.default_rng(0)
     again = []
     for one in judged:
-        height, width = one.frame.pixels.shape
-        box = one.prediction.box or (width // 3, height // 3, width // 3, height // 3)
-        frame = replace(one.frame, pixels=DISTORTIONS[name](one.frame.pixels, box, rng))
+        frame = replace(one.frame, pixels=distort(one.frame.pixels, _box(one.frame), rng))
         again.append(Judged(frame, one.truth, recognizer.predict(frame)))
     return again

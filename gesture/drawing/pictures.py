@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from gesture.drawing.colour_map import coloured_depth
 from gesture.hands import finder
-from gesture.hands.depth_v1.surface import read_surface
+from gesture.hands.depth.picture import surface_picture
+from gesture.hands.depth.surface import read_surface
 from gesture.hands.hand import Hand
 from gesture.model.hog import hog_picture
 from gesture.model.prediction import Prediction
@@ -25,8 +25,7 @@ def frame_picture(frame: Frame) -> np.ndarray:
 
 def depth_picture(pixels: np.ndarray, near: Near | None = None) -> np.ndarray:
     """Low values are bright, unless near is."""
-    surface = read_surface(pixels)
-    return coloured_depth(surface.depth, surface.survey, near == "bright")
+    return surface_picture(read_surface(pixels, near or "dark"))
 
 
 def patch_picture(patch: np.ndarray) -> np.ndarray:
@@ -60,10 +59,11 @@ def _caption(prediction: Prediction) -> str:
     return f"{prediction.label}  {prediction.confidence:.0%}"
 
 
-def stage_pictures(frame: Frame, patch_version: int) -> dict[str, np.ndarray]:
+def stage_pictures(frame: Frame, patch_version: int, doubtful: bool = False) -> dict[str, np.ndarray]:
     """Each stage's picture by its title, in order. With no hand, there is only the frame."""
     pictures = {frame.kind.capitalize(): frame_picture(frame)}
-    if hands := finder(frame.kind, patch_version)(frame, explain=True):
+    found = finder(frame.kind, patch_version)(frame, explain=True)
+    if hands := found.or_doubtful() if doubtful else found:
         hand = hands[0]
         pictures |= hand.stages
         pictures["Patch"] = patch_picture(hand.patch)

@@ -50,7 +50,7 @@ def _groups(scores: Scores, evaluation: Evaluation) -> list[_Group]:
     in_turn = chain.from_iterable(zip_longest(*(cell.answers for cell in cells)))
     chosen = islice((answer for answer in in_turn if answer and answer.kind), MOST_PICTURED)
     pictures = {
-        answer: stages(frame, evaluation.patch_versions[frame.kind])
+        answer: stages(answer, frame, evaluation.patch_versions[frame.kind])
         for answer, frame in frames_of(chosen, evaluation.options)
     }
     return [

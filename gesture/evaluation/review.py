@@ -50,10 +50,10 @@ def thumbnail(answer: Answer, frame: Frame) -> str:
     return _data_url(picture)
 
 
-def stages(frame: Frame, patch_version: int) -> dict[str, str]:
+def stages(answer: Answer, frame: Frame, patch_version: int) -> dict[str, str]:
     """Each stage's picture as a data URL, by its title."""
     try:
-        pictures = stage_pictures(frame, patch_version)
+        pictures = stage_pictures(frame, patch_version, doubtful=answer.prediction.box is not None)
     except GestureError:  # the answer's message already names the cause
         pictures = {frame.kind.capitalize(): frame_picture(frame)}
     return {title: _data_url(_fitted(picture, _STAGE_SIDE)) for title, picture in pictures.items()}

@@ -12,6 +12,7 @@ from gesture.sources.frame import Frame, Kind
 # its patches stay the same, so a change to how a found hand is cut or drawn needs a new row.
 FINDERS: dict[tuple[Kind, int], str] = {
     ("depth", 1): "gesture.hands.depth_v1",
+    ("depth", 2): "gesture.hands.depth",
     ("colour", 1): "gesture.hands.colour",
 }
 NEWEST_VERSIONS: dict[Kind, int] = {"depth": 1, "colour": 1}  # what a new classifier learns from

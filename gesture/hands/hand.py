@@ -26,8 +26,17 @@ class Hands(list[Hand]):
     """The hands of one frame, likeliest first."""
 
     def __init__(
-        self, hands: Iterable[Hand] = (), *, message: str | None = None, track: object = None
+        self,
+        hands: Iterable[Hand] = (),
+        *,
+        message: str | None = None,
+        track: object = None,
+        doubtful: Iterable[Hand] = (),
     ) -> None:
         super().__init__(hands)
         self.message = message  # tells the user why there is no hand, such as "too dark"
         self.track = track  # like `Hand.track`, for what a finder must remember with no hand too
+        self.doubtful = list(doubtful)  # where there is no hand, what may yet be one in an unusual shape
+
+    def or_doubtful(self) -> "Hands":
+        return Hands(self.doubtful, track=self.track) if self.doubtful else self

@@ -15,6 +15,7 @@ from svm import SVC
 
 DIRECTION_COLUMNS = 4
 HANGING_KEY = "hanging"  # in a classifier's validation figures: the gestures that were taught pointing down
+DOUBTFUL_KEY = "takes_doubtful"  # there too: whether it learnt from hands that the finder doubts
 
 _SIDEWAYS = np.radians(115)  # from up: the furthest that a hand still points sideways
 _HANGING_SHARE = 0.2  # of a gesture's samples
@@ -98,6 +99,10 @@ class Classifier:
         """The gestures that may point down. Where training has not noted them, any taught one may."""
         noted = self.validation.get(HANGING_KEY)
         return set(map(str, noted if isinstance(noted, list) else self.novelty))
+
+    @property
+    def takes_doubtful(self) -> bool:
+        return bool(self.validation.get(DOUBTFUL_KEY))
 
     def probabilities(self, hands: Sequence[Hand]) -> list[dict[str, float]]:
         labels = self.labels

@@ -49,9 +49,14 @@ class Model:
         """That of the classifier for `kind`, or the newest if there is none."""
         return self.classifiers[kind].patch_version if kind in self.classifiers else NEWEST_VERSIONS[kind]
 
+    def takes_doubtful(self, kind: Kind) -> bool:
+        """Whether it was taught a gesture that the finder hardly takes for a hand."""
+        return kind in self.classifiers and self.classifiers[kind].takes_doubtful
+
     def find_hands(self, frame: Frame, *, limit: int = 1, previous: Sequence[Hand] = ()) -> Hands:
         """It works without a classifier for the frame's kind, as when one is about to be taught."""
-        return finder(frame.kind, self.patch_version(frame.kind))(frame, limit=limit, previous=previous)
+        hands = finder(frame.kind, self.patch_version(frame.kind))(frame, limit=limit, previous=previous)
+        return hands.or_doubtful() if self.takes_doubtful(frame.kind) else hands
 
     def examine(
         self, frame: Frame, min_confidence: float = DEFAULT_MIN_CONFIDENCE, *, limit: int = 1

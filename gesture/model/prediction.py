@@ -1,7 +1,7 @@
 """The answer for one hand, or for a frame without any."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from numbers import Real
 from typing import Literal
 
@@ -40,7 +40,7 @@ def numbered(predictions: Iterable[Prediction]) -> list[HandPrediction]:
     """The predictions of one frame, from left to right."""
     ordered = sorted(predictions, key=lambda each: each.box[0] + each.box[2] / 2 if each.box else 0)
     return [
-        HandPrediction(**vars(each) | {"hand": number if each.box else None})
+        replace(HandPrediction(**vars(each)), hand=number if each.box else None)
         for number, each in enumerate(ordered, 1)
     ]
 

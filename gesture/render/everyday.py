@@ -47,7 +47,10 @@ def everyday_scene(
         _add_arm(depth, hand, nearest, camera, rng)
     if not hands:
         _add_decoy(depth, place, radius, camera, rng)
-    depth = sense(np.minimum(depth, nearest), distance, distance / focal, rng)
+    true_depth = np.minimum(depth, nearest)
+    depth = sense(true_depth, distance, distance / focal, rng)
+    if rng.random() < 0.12:
+        _scatter(depth, true_depth > distance + rng.uniform(200, 600), distance, radius, rng)
     _lose_pixels(depth, distance, radius, rng)
     if too_close := bool(hands) and rng.random() < 0.02:
         depth[cv2.erode(nearest, np.ones((3, 3))) < distance + rng.uniform(0, 120)] = 0
@@ -136,6 +139,16 @@ def _body(capsules: np.ndarray, radius: float, camera: Camera, rng: np.random.Ge
         hollows = noise(layer.shape, radius * rng.uniform(0.5, 1), rng) - np.float32(rng.uniform(1, 1.8))
         bumps = bumps + np.clip(4 * hollows, 0, 1) * np.float32(rng.uniform(10, 50))
     return layer + bumps
+
+
+def _scatter(
+    depth: np.ndarray, dim: np.ndarray, subject: float, radius: float, rng: np.random.Generator
+) -> None:
+    """A time-of-flight lens scatters the light of a near subject, so what is `dim` speckles at its depth."""
+    spread = np.float32(rng.uniform(60, 400))
+    drift = noise(depth.shape, radius * rng.uniform(1.5, 5), rng) * np.float32(rng.uniform(0.3, 1.2))
+    speckle = subject + spread * (noise(depth.shape, 1, rng) + drift + np.float32(rng.uniform(-0.5, 1.2)))
+    np.copyto(depth, np.abs(speckle), where=dim)
 
 
 def _lose_pixels(depth: np.ndarray, subject: float, radius: float, rng: np.random.Generator) -> None:

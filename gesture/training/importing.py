@@ -112,6 +112,6 @@ class _Reader:
         found = True
         if self._expects_hand:
             with suppress(ModelError):  # as offline, before the colour networks are downloaded
-                found = bool(finder(frame.kind, NEWEST_VERSIONS[frame.kind])(frame))
+                found = bool(finder(frame.kind, NEWEST_VERSIONS[frame.kind])(frame).or_doubtful())
         self._found.append(found)
         return found

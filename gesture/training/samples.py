@@ -1,5 +1,6 @@
 """From labelled files to the hands in them."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -16,6 +17,8 @@ from gesture.training.report import OnProgress, Progress, Skipped
 
 MAX_FRAMES = 10_000
 MAX_LABELS = 100  # the work grows with the number of pairs
+# A gesture is one that the finder doubts if nearly all its frames give a hand, but many only a doubtful one.
+_NEARLY_ALL, _MANY = 0.8, 0.15
 _TOO_MANY = f"training takes at most {MAX_FRAMES:,} frames; a few hundred varied ones a gesture are plenty"
 
 
@@ -26,6 +29,7 @@ class Sample:
     person: str = ""  # empty if not known
     take: str = ""
     digest: bytes = b""  # of its frame
+    doubtful: bool = False  # the finder took it for no hand
 
 
 def check_amount(entries: Sequence[Entry]) -> None:
@@ -49,27 +53,43 @@ def collect(
 ) -> dict[Kind, list[Sample]]:
     """The hands of each kind of frame, in the entries' order."""
     check_amount(entries)
-    samples: dict[Kind, list[Sample]] = {}
+    found: list[tuple[Entry, list[tuple[Kind, Sample | None]]]] = []
     frame_count = 0
     for done, entry in enumerate(entries):
         on_progress(Progress("Finding hands", done, len(entries)))
         # What passes for a hand where there is none should be `unknown`.
         label, take = OTHER if entry.label == NONE else entry.label, take_of(entry)
-        hands_found = []
+        found.append((entry, []))
         for frame in _readable_frames(entry, options, on_skipped):
             if (frame_count := frame_count + 1) > MAX_FRAMES:
                 raise InputError(_TOO_MANY)
             hands = finder(frame.kind, patch_versions[frame.kind])(frame)
-            hands_found.append(bool(hands))
-            for hand in hands:
-                sample = Sample(hand, label, entry.person or "", take, digest(frame))
-                samples.setdefault(frame.kind, []).append(sample)
-        if not all(hands_found) and entry.label != NONE:
-            share = f" in {hands_found.count(False)} of its {len(hands_found)} frames" * any(hands_found)
-            on_skipped(Skipped(entry.shown, f"no hand found{share}"))
+            hand = next(iter(hands.or_doubtful()), None)
+            sample = Sample(hand, label, entry.person or "", take, digest(frame), not hands) if hand else None
+            found[-1][1].append((frame.kind, sample))
     on_progress(Progress("Finding hands", len(entries), len(entries)))
+    takes_doubtful = _has_doubted_gesture([(entry.label, one) for entry, own in found for _, one in own])
+    samples: dict[Kind, list[Sample]] = {}
+    for entry, own in found:
+        kept = [(kind, sample) for kind, sample in own if sample and (takes_doubtful or not sample.doubtful)]
+        for kind, sample in kept:
+            samples.setdefault(kind, []).append(sample)
+        if len(kept) < len(own) and entry.label != NONE:
+            share = f" in {len(own) - len(kept)} of its {len(own)} frames" * bool(kept)
+            on_skipped(Skipped(entry.shown, f"no hand found{share}"))
     _check_every_gesture_has_hands(entries, samples)
     return samples
+
+
+def _has_doubted_gesture(frames: Sequence[tuple[str | None, Sample | None]]) -> bool:
+    """If so, the model takes doubtful hands. Others don't, since faces and clutter are among those."""
+    totals = Counter(label for label, _ in frames if label not in (NONE, OTHER))
+    found = Counter(label for label, sample in frames if sample)
+    doubtful = Counter(label for label, sample in frames if sample and sample.doubtful)
+    return any(
+        found[label] >= _NEARLY_ALL * total and doubtful[label] >= max(2, _MANY * total)
+        for label, total in totals.items()
+    )
 
 
 def _readable_frames(

@@ -2,22 +2,25 @@
 
 import numpy as np
 
-from gesture.hands.depth.cutter import cut_out
+from gesture.hands.depth.cutter import Cutout, cut_out
 from gesture.hands.depth.network import load_networks
+from gesture.hands.depth.palm import Palm
 from gesture.hands.depth.patch import draw_patch
 from gesture.hands.depth.search import PRESENT, search
+from gesture.hands.depth.surface import Surface
 from gesture.model.classifier import Classifier
 from gesture.model.prediction import OTHER
 from gesture.render.poses import DIGITS
 from rebuild.depth.crops import missed
-from rebuild.depth.examples import example_of, labelled_shape
+from rebuild.depth.examples import example_of, labelled_shape, lookalike_shape
 from rebuild.fitting import fit_classifier
 from rebuild.parallel import generate
 
 _PATCH_VERSION = 2
 _LABELS = (*DIGITS, OTHER)
-_SHARES = np.array([0.12, 0.11, 0.17, 0.12, 0.16, 0.32])
-_CLUTTER = 0.05  # share of frames with no hand; whatever passes for one in them is `other`
+_SHARES = np.array([0.12, 0.11, 0.18, 0.13, 0.2, 0.26])
+_LOOKALIKES = 0.22
+_CLUTTER = 0.03  # share of frames with no hand; whatever is most like one in them is `other`
 
 
 def build_depth_classifier(seed: int, frames: int) -> Classifier:
@@ -32,13 +35,28 @@ def rendered_patches(frames: int, seed: list[int]) -> tuple[np.ndarray, np.ndarr
 
 
 def _patch(rng: np.random.Generator) -> list[tuple[np.ndarray, str]]:
-    if rng.random() < _CLUTTER:
-        cutouts = search([example_of([], True, rng).surface], load_networks(), 1)
-        return [(draw_patch(cutout).astype(np.float16), OTHER) for cutout in cutouts]
-    example = example_of([labelled_shape(str(rng.choice(_LABELS, p=_SHARES)), rng)], False, rng)
-    (hand,) = example.hands
-    if hand.label is None or example.too_close:
+    surface, start, label = _scene(rng)
+    if label is None or (cutout := _cutout(surface, start)) is None:
         return []
-    # Starting near the palm spares the search of the whole frame.
-    cutout = cut_out(example.surface, missed(hand.palm, rng), load_networks().cutter)
-    return [(draw_patch(cutout).astype(np.float16), hand.label)] if cutout.presence > PRESENT else []
+    return [(draw_patch(cutout).astype(np.float16), label)]
+
+
+def _scene(rng: np.random.Generator) -> tuple[Surface, Palm | None, str | None]:
+    """With a place near its hand, which spares the search of the whole frame, and its label."""
+    kind = rng.random()
+    if kind < _CLUTTER:
+        return example_of([], rng.random() < 0.5, rng).surface, None, OTHER
+    if kind < _CLUTTER + _LOOKALIKES:
+        shape = lookalike_shape(rng)
+    else:
+        shape = labelled_shape(str(rng.choice(_LABELS, p=_SHARES)), rng)
+    example = example_of([shape], False, rng)
+    (hand,) = example.hands
+    return example.surface, missed(hand.palm, rng), None if example.too_close else hand.label
+
+
+def _cutout(surface: Surface, start: Palm | None) -> Cutout | None:
+    if start is None:
+        return next(iter(search([surface], load_networks(), 1)), None)
+    cutout = cut_out(surface, start, load_networks().cutter)
+    return cutout if cutout.score > PRESENT else None

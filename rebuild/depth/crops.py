@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 from tqdm import tqdm
 
 from gesture.hands.depth.channels import cutter_channels
-from gesture.hands.depth.cutter import HAND, INVERTED_HAND, NO_HAND
+from gesture.hands.depth.cutter import HAND, INVERTED_HAND, NO_HAND, cut_once
 from gesture.hands.depth.detector import propose
 from gesture.hands.depth.network import Network
 from gesture.hands.depth.palm import CROP_SIZE, Palm
@@ -18,9 +18,10 @@ from rebuild.depth.examples import Example, TrueHand
 _FALSE = 0.2
 _INVERTED = 0.04
 _FAR_OFF = 0.3
+_AIMED = 0.1  # share of crops turned to the farthest fingertip, as when a thumb is taken for an index
 # Standard deviations of a miss: right and down in radii, the log of the size, and radians.
 _SMALL_MISS = np.array([0.12, 0.12, 0.08, 0.15])
-_LARGE_MISS = np.array([0.3, 0.3, 0.18, 0.5])
+_LARGE_MISS = np.array([0.3, 0.3, 0.28, 0.5])
 _MIRROR = np.array([-1, 1, 1, 1, -1])
 
 
@@ -31,17 +32,26 @@ class FalsePalm:
     palm: Palm
 
 
-def false_palms(examples: Sequence[Example], detector: Network, rng: np.random.Generator) -> list[FalsePalm]:
-    """Hard negatives: what the detector proposes that is plainly no hand."""
+def false_palms(
+    examples: Sequence[Example], detector: Network, cutter: Network, rng: np.random.Generator
+) -> list[FalsePalm]:
+    """Hard negatives: proposals that are plainly no hand, the more often the more they fool `cutter`."""
     found = []
     for example in tqdm(examples, "looking for false palms", disable=None):
-        inverted = rng.random() < 0.25
+        inverted = rng.random() < 0.4
+        surface = example.inverted() if inverted else example.surface
         area = round(min(example.surface.pixels.size, 160 * 120) * math.exp(rng.uniform(-3, 0.3)))
-        for proposal in propose(
-            example.inverted() if inverted else example.surface, detector, max(area, 600)
-        ):
-            if not any(_may_be(hand.palm, proposal.palm) for hand in example.hands):
-                found += [FalsePalm(example, inverted, proposal.palm)] * (1 + int(4 * proposal.heat))
+        for proposal in propose(surface, detector, max(area, 600)):
+            palm = proposal.palm
+            # The search follows the cutter to where it sees a hand, so this does too.
+            for _ in range(3):
+                if any(_may_be(hand.palm, palm) for hand in example.hands):
+                    break
+                cutout = cut_once(surface, palm, cutter)
+                found += [FalsePalm(example, inverted, palm)] * (1 + int(8 * cutout.presence**0.5))
+                if cutout.presence < 0.05:
+                    break
+                palm = cutout.palm
     return found
 
 
@@ -65,13 +75,16 @@ def random_crop(
     """Channels, the wanted drawing, what the crop is, the wanted correction, and the fingers' extension."""
     drawing, correction, extension = np.zeros((CROP_SIZE, CROP_SIZE, 4), np.uint8), np.zeros(5), np.zeros(5)
     if (chance := rng.random()) < _FALSE:
-        mistake = false[rng.integers(len(false))]
+        mistake = false[int(rng.integers(len(false)))]
         example, inverted, kind = mistake.example, mistake.inverted, NO_HAND
         palm = missed(mistake.palm, rng, 0)
     else:
-        example, hand = hands[rng.integers(len(hands))]
+        example, hand = hands[int(rng.integers(len(hands)))]
         inverted = chance < _FALSE + _INVERTED
         palm, kind = missed(hand.palm, rng), INVERTED_HAND if inverted else HAND
+        if rng.random() < _AIMED:
+            x, y = max(hand.tips - (hand.palm.x, hand.palm.y), key=np.linalg.norm)
+            palm = replace(palm, angle=math.atan2(x, -y) + rng.normal(0, 0.2))
         to_drawing = hand.to_drawing @ np.vstack([palm.crop_to_frame(), (0, 0, 1)])
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         drawing = cv2.warpAffine(hand.drawing, to_drawing, (CROP_SIZE, CROP_SIZE), flags=flags)

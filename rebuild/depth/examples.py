@@ -1,8 +1,9 @@
 """Everyday scenes with the right answer: where each hand is, and its clean drawing."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
 from gesture.hands.depth.palm import Palm
@@ -12,16 +13,28 @@ from gesture.render.capsules import Camera, draw_capsules
 from gesture.render.everyday import everyday_scene
 from gesture.render.hand_model import FINGER_BONES, THUMB_BONES
 from gesture.render.placement import PlacedHand
-from gesture.render.poses import DIGITS, Pose, arbitrary_pose, random_pose, splayed
+from gesture.render.poses import DIGITS, FORMS, Pose, arbitrary_pose, named_pose, random_pose, splayed
 from gesture.render.stance import View
 from gesture.render.surroundings import FAR
 
 _DIGIT_SHARES = np.array([0.16, 0.16, 0.26, 0.18, 0.24])
 # Steep views vary the most, and the more so the more fingers are up, so they get extra frames.
 _OUTSTRETCHED = {"1": 0.08, "2": 0.08, "3": 0.1, "4": 0.2, "5": 0.35}
+# Shapes that differ from each other only in small things, with their shares.
+_LOOKALIKES = {
+    "thumb": 0.28,
+    "crossed": 0.15,
+    "hook": 0.15,
+    "little": 0.06,
+    "thumb+index": 0.06,
+    "index": 0.1,
+    "index, others rounded": 0.12,
+    "index+middle": 0.08,
+}
 _WIDE = 0.25  # share of scenes that show a whole room
 _EMPTY = 0.14
 _TWO_HANDS = 0.15
+_WARPED = 0.16
 _CUT_OFF = 0.5  # palm radii; a digit with a tip further beyond the frame can't be read
 _DRAWN_RADIUS = 13  # pixels
 _DRAWN_SIDE = 100
@@ -67,7 +80,15 @@ def labelled_shape(label: str, rng: np.random.Generator) -> tuple[str, Pose, Vie
     return label, pose, "loose"
 
 
+def lookalike_shape(rng: np.random.Generator) -> tuple[str | None, Pose, View]:
+    name = str(rng.choice(list(_LOOKALIKES), p=list(_LOOKALIKES.values())))
+    views: list[View] = ["end-on", "end-on", "any"] if name == "thumb" else ["shown", "loose"]
+    return FORMS[name].label, named_pose(name, rng), views[rng.integers(len(views))]
+
+
 def _any_shape(rng: np.random.Generator) -> tuple[str | None, Pose, View]:
+    if rng.random() < 0.14:
+        return lookalike_shape(rng)
     kind = rng.random()
     if kind < 0.46:
         return labelled_shape(str(rng.choice(DIGITS, p=_DIGIT_SHARES)), rng)
@@ -100,7 +121,26 @@ def example_of(shapes: list[tuple[str | None, Pose, View]], wide: bool, rng: np.
                 label if label == OTHER or (truth.shows(pose) and not cut_off) else None,
             )
         )
-    return Example(read_surface(scene.pixels, scene.near), hands, scene.too_close)
+    example = Example(read_surface(scene.pixels, scene.near), hands, scene.too_close)
+    return _warped(example, rng) if rng.random() < _WARPED else example
+
+
+def _warped(example: Example, rng: np.random.Generator) -> Example:
+    """As from a camera that is mounted askew, or registered to another's view: invalid all around."""
+    height, width = example.surface.pixels.shape
+    zoom = rng.uniform(0.85, 1.3)
+    side = round(zoom * math.hypot(width, height) * rng.uniform(0.75, 1.05))
+    warp = cv2.getRotationMatrix2D((width / 2, height / 2), rng.uniform(-180, 180), zoom)
+    warp[:, 2] += (side - width) / 2, (side - height) / 2
+    back = np.vstack([cv2.invertAffineTransform(warp), (0, 0, 1)])
+    pixels = cv2.warpAffine(example.surface.pixels, warp, (side, side), flags=cv2.INTER_NEAREST)
+    hands = []
+    for hand in example.hands:
+        tips = hand.tips @ warp[:, :2].T + warp[:, 2]
+        label = hand.label if hand.label == OTHER or 0 <= tips.min() <= tips.max() < side else None
+        palm, to_drawing = hand.palm.mapped(warp), hand.to_drawing @ back
+        hands.append(replace(hand, palm=palm, to_drawing=to_drawing, tips=tips, label=label))
+    return Example(read_surface(pixels, example.surface.near), hands, example.too_close)
 
 
 def _drawing(hand: PlacedHand, camera: Camera) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Trains the detector, and then the cutter, which also learns from the detector's mistakes."""
+"""Trains the detector, and then the cutter, which also learns from the mistakes of both."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -18,6 +18,8 @@ from rebuild.depth.training import train
 from rebuild.depth.windows import random_window
 from rebuild.parallel import generate
 
+_ROUNDS = 3  # of mining hard negatives, then training the cutter on
+
 
 def build_networks(
     folder: Path, checkpoints: Path, seed: int, scenes: int, detector_steps: int, cutter_steps: int
@@ -34,7 +36,7 @@ def build_detector(
 ) -> None:
     torch.manual_seed(seed)
     detector, draw = Detector(), partial(random_window, examples)
-    train(detector, draw, detector_losses, steps, [seed, 2], checkpoints / "detector.pt")
+    train(detector, draw, detector_losses, steps, steps, [seed, 2], checkpoints / "detector.pt")
     export(detector, DETECTOR_CHANNELS, ["maps"], True, folder / "detector.onnx")
 
 
@@ -42,10 +44,18 @@ def build_cutter(examples: Sequence[Example], steps: int, seed: int, checkpoints
     torch.manual_seed(seed)
     hands = [(example, hand) for example in examples for hand in example.hands if _is_in_frame(example, hand)]
     detector = onnx_runtime_network(folder / "detector.onnx")
-    false = false_palms(examples[::2], detector, np.random.default_rng([seed, 5]))
-    cutter, draw = Cutter(), partial(random_crop, hands, false)
-    train(cutter, draw, cutter_losses, steps, [seed, 6], checkpoints / "cutter.pt")
-    export(cutter, CUTTER_CHANNELS, ["drawing", "verdict"], False, folder / "cutter.onnx")
+    cutter, false = Cutter(), []
+    save = partial(export, cutter, CUTTER_CHANNELS, ["drawing", "verdict"], False)
+    for turn in range(_ROUNDS):
+        save(checkpoints / "cutter.onnx")
+        so_far, rng = (
+            onnx_runtime_network(checkpoints / "cutter.onnx"),
+            np.random.default_rng([seed, 5, turn]),
+        )
+        false += false_palms(examples[turn :: _ROUNDS + 1], detector, so_far, rng)
+        draw, until = partial(random_crop, hands, false), steps * (turn + 1) // _ROUNDS
+        train(cutter, draw, cutter_losses, until, steps, [seed, 6], checkpoints / "cutter.pt")
+    save(folder / "cutter.onnx")
 
 
 def _is_in_frame(example: Example, hand: TrueHand) -> bool:

@@ -36,8 +36,9 @@ class _Batches(Dataset):
 
 
 def train(
-    network: nn.Module, draw: Draw, losses: Losses, steps: int, seed: list[int], checkpoint: Path
+    network: nn.Module, draw: Draw, losses: Losses, until: int, steps: int, seed: list[int], checkpoint: Path
 ) -> None:
+    """From the checkpoint's step to step `until`, of `steps` in all."""
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     network.to(device, memory_format=torch.channels_last).train()
     hidden = [p for p in network.parameters() if p.ndim > 1 and min(p.shape[:2]) >= 16]
@@ -54,7 +55,7 @@ def train(
 
     halved = _has_bfloat16(device)
     means: dict[str, float] = {}
-    progress = tqdm(_batches(draw, seed, range(first, steps), device), checkpoint.stem, steps, initial=first)
+    progress = tqdm(_batches(draw, seed, range(first, until), device), checkpoint.stem, steps, initial=first)
     for step, (channels, *targets) in enumerate(progress, first + 1):
         with torch.autocast(device.type, torch.bfloat16, enabled=halved):
             outputs = network(channels.contiguous(memory_format=torch.channels_last))
@@ -67,7 +68,7 @@ def train(
             optimiser.step()
         means = {name: 0.99 * means.get(name, t.item()) + 0.01 * t.item() for name, t in terms.items()}
         progress.set_postfix(means, refresh=False)
-        if step % _STEPS_A_CHECKPOINT == 0 or step == steps:
+        if step % _STEPS_A_CHECKPOINT == 0 or step == until:
             torch.save([step, *(part.state_dict() for part in parts)], checkpoint.with_suffix(".new"))
             checkpoint.with_suffix(".new").replace(checkpoint)
     network.cpu().eval()

@@ -19,7 +19,7 @@ _MARGIN = 1.35  # a palm up to this much beyond `RADII` counts neither as a hand
 
 def random_window(examples: Sequence[Example], rng: np.random.Generator) -> tuple[np.ndarray, ...]:
     """Channels, wanted heat, the weight of each cell's heat, wanted corrections, and their weight."""
-    example = examples[rng.integers(len(examples))]
+    example = examples[int(rng.integers(len(examples)))]
     inverted = rng.random() < _INVERTED and not example.too_close
     to_frame = _random_view(example, rng)
     channels = detector_channels(

@@ -12,20 +12,21 @@ from gesture.hands.depth.cutter import Cutout
 from gesture.hands.depth.network import load_networks
 from gesture.hands.depth.patch import draw_patch
 from gesture.hands.depth.picture import stages
+from gesture.hands.depth.search import PRESENT
 from gesture.hands.depth.tracking import Track, follow
 from gesture.hands.hand import Hand, Hands
 from gesture.sources.frame import Frame
 
 TOO_CLOSE = "the sensor gives no depth where the hand is; it is probably too close, so move it back"
-_MOST_MISSING = 0.6  # share of a hand
 
 
 def find(frame: Frame, *, limit: int = 1, previous: Sequence[Hand] = (), explain: bool = False) -> Hands:
     track = getattr(previous, "track", None)
     cutouts, track = follow(frame, track if isinstance(track, Track) else Track(), load_networks(), limit)
-    seen = [cutout for cutout in cutouts if cutout.missing_share < _MOST_MISSING]
-    message = TOO_CLOSE if cutouts and not seen else None
-    return Hands([_hand(cutout, explain) for cutout in seen], message=message, track=track)
+    hands = [_hand(cutout, explain) for cutout in cutouts if not cutout.is_hole]
+    if cutouts and cutouts[0].score <= PRESENT:
+        return Hands(track=track, doubtful=hands)
+    return Hands(hands, message=TOO_CLOSE if cutouts and not hands else None, track=track)
 
 
 def _hand(cutout: Cutout, explain: bool) -> Hand:

@@ -3,15 +3,14 @@
 import cv2
 import numpy as np
 
-from gesture.hands.depth.palm import CROP_PALM, CROP_RADIUS, CROP_SIZE, Palm
+from gesture.hands.depth.palm import CROP_SIZE, FROM_CROP_PALM, Palm
 from gesture.hands.depth.surface import Surface, Window
 
 DETECTOR_CHANNELS = 5
 CUTTER_CHANNELS = 6
 _CONTRAST_WIDTHS = (5, 15)  # pixels: a finger's and a hand's
 _OFFSET_SCALES = np.array([3, 12, 48], np.float32)[:, None, None]  # in spreads, which are about 4 mm
-_ROWS, _COLUMNS = np.indices((CROP_SIZE, CROP_SIZE))
-_PALM_DISC = np.flatnonzero(np.hypot(_COLUMNS - CROP_PALM[0], _ROWS - CROP_PALM[1]) < 0.9 * CROP_RADIUS)
+_PALM_DISC = np.flatnonzero(FROM_CROP_PALM < 0.9)
 _LEVELS = np.arange(256)
 _FEWEST = 12  # valid pixels that tell the palm's depth
 
@@ -40,6 +39,11 @@ def cutter_channels(surface: Surface, palm: Palm) -> np.ndarray:
     relief = _contrast(channels[4], window.valid, 5)
     np.divide(relief, np.abs(relief) + 0.02, out=channels[5])
     return channels
+
+
+def offsets_in(channels: np.ndarray) -> np.ndarray:
+    """The offsets from the palm's depth that `cutter_channels` squashed."""
+    return _OFFSET_SCALES[-1] * channels[4] / (1.001 - np.abs(channels[4]))
 
 
 def _ranks(depth: np.ndarray, surface: Surface) -> np.ndarray:

@@ -2,19 +2,28 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from gesture.hands.depth.channels import cutter_channels
 from gesture.hands.depth.network import Network
-from gesture.hands.depth.palm import CROP_PALM, CROP_RADIUS, Palm
+from gesture.hands.depth.palm import FROM_CROP_PALM, Palm
 from gesture.hands.depth.surface import Surface
 
 NO_HAND, HAND, INVERTED_HAND = range(3)  # the last is a hand read with the wrong polarity
 # The cutter draws well from a crop that misses by less: palm radii, the log of the size, and radians.
 _WELL_PLACED = (0.35, 0.2, 0.45)
 _MOST_PASSES = 3
-_HOPELESS = 0.05  # a crop less likely than this to hold a hand is not placed again
+_HOPELESS = -7  # log odds; a crop less likely than this to hold a hand is not placed again
+# The cutter draws a hand crisply, and a blur where it guesses.
+_USUAL_BLUR = 0.08
+_BLUR_COST = 30  # in log odds
+# A frame has few places for a large palm, so a large one is seldom there by chance.
+_USUAL_SIZE = 0.1  # a radius, over the frame's mean side
+_OPEN = 0.7
+_MOST_MISSING = 0.6  # share of a hand
+_HOLE_COST = 4  # in log odds; shadows often have the shape of a hand
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,10 +34,21 @@ class Cutout:
     verdict: np.ndarray  # the probability of `NO_HAND`, `HAND` and `INVERTED_HAND`
     drawing: np.ndarray  # from 0 to 1 in the crop: silhouette, relief, the fingers' ridges and the thumb's
     channels: np.ndarray  # what the cutter was shown
+    prior: float  # the log odds of a hand here, before the cutter looked
 
     @property
     def presence(self) -> float:
         return float(self.verdict[HAND])
+
+    @cached_property
+    def score(self) -> float:
+        """The log odds that this is a hand."""
+        silhouette = self.drawing[0].ravel()
+        blur = 1 - float(silhouette @ silhouette / (silhouette.sum() + 1))
+        odds = math.log((self.presence + 1e-6) / (1 - self.presence + 1e-6))
+        size = math.log(self.palm.radius**2 / (self.surface.pixels.size * _USUAL_SIZE**2))
+        doubt = _BLUR_COST * max(blur - _USUAL_BLUR, 0) + _HOLE_COST * self.is_hole
+        return self.prior + odds + min(max(size, -1.5), 2) - doubt
 
     @property
     def is_well_placed(self) -> bool:
@@ -36,31 +56,40 @@ class Cutout:
         misses = math.hypot(right, down), abs(growth), abs(math.atan2(sin, cos))
         return all(miss < most for miss, most in zip(misses, _WELL_PLACED, strict=True))
 
+    @cached_property
+    def openness(self) -> float:
+        """The distance of the farthest fingertip, in three palm radii."""
+        return float(FROM_CROP_PALM[self.drawing[0] > 0.5].max(initial=0)) / 3
+
     @property
     def prominence(self) -> float:
-        offsets = np.argwhere(self.drawing[0] > 0.5)[:, ::-1] - CROP_PALM
-        return self.palm.prominence(np.hypot(*offsets.T).max(initial=0) / (3 * CROP_RADIUS))
+        return self.palm.prominence(self.openness)
 
     @property
-    def missing_share(self) -> float:
-        """Of the silhouette, where the sensor gave no depth."""
+    def is_raised(self) -> bool:
+        return self.openness > _OPEN and math.cos(self.palm.angle) > 0
+
+    @cached_property
+    def is_hole(self) -> bool:
+        """Whether the sensor gave no depth for most of the hand."""
         silhouette = self.drawing[0].ravel()
-        return float(silhouette @ self.channels[1].ravel() / (silhouette.sum() + 1))
+        return bool(silhouette @ self.channels[1].ravel() > _MOST_MISSING * silhouette.sum())
 
 
-def cut_out(surface: Surface, palm: Palm, cutter: Network) -> Cutout:
+def cut_out(surface: Surface, palm: Palm, cutter: Network, prior: float = 0.0) -> Cutout:
     """Moves the crop after the hand until it is well placed."""
     for _ in range(_MOST_PASSES):
-        cutout = cut_once(surface, palm, cutter)
-        if cutout.presence < _HOPELESS or cutout.is_well_placed:
+        cutout = cut_once(surface, palm, cutter, prior)
+        if cutout.score < _HOPELESS or cutout.is_well_placed:
             break
         palm = cutout.palm
     return cutout
 
 
-def cut_once(surface: Surface, crop: Palm, cutter: Network) -> Cutout:
+def cut_once(surface: Surface, crop: Palm, cutter: Network, prior: float = 0.0) -> Cutout:
     channels = cutter_channels(surface, crop)
     (drawing,), (verdict,) = cutter(channels[None])
     odds = np.exp(verdict[:3] - verdict[:3].max())
     palm = crop.corrected(verdict[3:8])
-    return Cutout(surface, crop, palm, odds / odds.sum(), 0.5 + 0.5 * np.tanh(drawing / 2), channels)
+    drawing = 0.5 + 0.5 * np.tanh(drawing / 2)
+    return Cutout(surface, crop, palm, odds / odds.sum(), drawing, channels, prior)

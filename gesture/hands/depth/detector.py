@@ -13,6 +13,7 @@ from gesture.hands.depth.surface import Surface
 
 STRIDE = 8
 RADII = (2.6, 13.5)  # of the palms that it learnt, in the pixels that it is shown
+_FINEST = 1.25  # pixels of the frame in one of those; a smaller palm could not be read
 _LEAST_HEAT = 0.06
 _MOST_PEAKS = 6
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
@@ -23,6 +24,10 @@ class Proposal:
     palm: Palm
     heat: float  # from 0 to 1
     openness: float  # the farthest fingertip, in three palm radii
+
+    @property
+    def log_odds(self) -> float:
+        return math.log((self.heat + 0.02) / (1.02 - self.heat))
 
     @property
     def promise(self) -> float:
@@ -38,7 +43,7 @@ def propose(surface: Surface, detector: Network, area: int) -> list[Proposal]:
     """With the frame resampled to about `area` pixels."""
     height, width = surface.pixels.shape
     # A strip of a frame is padded to one cell, so its length alone must fit the area.
-    pixel = max(math.sqrt(height * width / area), max(height, width) * STRIDE / area)
+    pixel = max(math.sqrt(height * width / area), max(height, width) * STRIDE / area, _FINEST)
     size = tuple(STRIDE * max(1, math.ceil(side / pixel / STRIDE - 0.25)) for side in (width, height))
     margins = (np.array([width, height]) - 1 - pixel * (np.array(size) - 1)) / 2
     to_frame = np.column_stack([pixel * np.eye(2), margins])

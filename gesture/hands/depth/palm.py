@@ -8,6 +8,7 @@ import numpy as np
 CROP_SIZE = 64
 CROP_RADIUS = CROP_SIZE / 6.2  # the palm's, in the crop's pixels
 CROP_PALM = np.array([CROP_SIZE / 2 - 0.5, CROP_SIZE / 2 - 0.5 + 0.6 * CROP_RADIUS])  # fingers need the room
+FROM_CROP_PALM = np.hypot(*np.indices((CROP_SIZE, CROP_SIZE)) - CROP_PALM[::-1, None, None]) / CROP_RADIUS
 
 
 @dataclass(frozen=True)

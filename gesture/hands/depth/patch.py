@@ -5,6 +5,7 @@ import math
 import cv2
 import numpy as np
 
+from gesture.hands.depth.channels import offsets_in
 from gesture.hands.depth.cutter import Cutout
 from gesture.hands.depth.palm import CROP_RADIUS
 from gesture.hands.hand import PATCH_SIZE
@@ -15,12 +16,34 @@ _PATCH_SPREAD = np.array([9.8, 12.8])  # pixels
 _CENTROID = np.array([PATCH_SIZE / 2 - 0.5, 0.6 * PATCH_SIZE])
 # How far a silhouette is stretched towards the usual spread. All the way, a fist would lose its size.
 _EVENING = 0.6
+_HAND_DEPTH = 30  # from the palm, in its spreads; anything further shows through the hand's outline
+_FEWEST = 20  # measured pixels
 
 
 def draw_patch(cutout: Cutout) -> np.ndarray:
-    silhouette, relief = cutout.drawing[:2]
-    shaded = silhouette * (0.3 + 0.7 * relief)
+    shaded = cutout.drawing[0] * (0.3 + 0.7 * _relief(cutout))
     return cv2.warpAffine(shaded, _evening(cutout), (PATCH_SIZE, PATCH_SIZE))
+
+
+def _relief(cutout: Cutout) -> np.ndarray:
+    """From 0, far, to 1. It is the sensor's own wherever there is any, since the cutter would tidy an
+    unfamiliar shape into a familiar one."""
+    silhouette, drawn = cutout.drawing[:2]
+    offsets = offsets_in(cutout.channels)
+    measured = (silhouette > 0.8) & (cutout.channels[0] > 0) & (np.abs(offsets) < _HAND_DEPTH)
+    if np.count_nonzero(measured) < _FEWEST:
+        return drawn
+    on_hand = np.sort(offsets[measured])
+    near, middle, far = on_hand[np.array([1, 5, 9]) * on_hand.size // 10]
+    height = (middle - offsets) / (far - near + 1e-3)
+    weights = measured.astype(np.float32)
+    relief = weights * (0.5 + 0.5 * height / (0.7 + np.abs(height)))
+    return (_spread(relief) + 1e-4 * drawn) / (_spread(weights) + 1e-4)
+
+
+def _spread(values: np.ndarray) -> np.ndarray:
+    """A slight blur, with a faint wide one that reaches across holes."""
+    return cv2.GaussianBlur(values, (5, 5), 0.7) + 0.02 * cv2.GaussianBlur(values, (15, 15), 2.5)
 
 
 def _evening(cutout: Cutout) -> np.ndarray:

@@ -8,65 +8,79 @@ from gesture.hands.depth.network import Networks
 from gesture.hands.depth.palm import Palm
 from gesture.hands.depth.surface import Surface
 
-# The frame's areas, in pixels, at which the detector looks. The first round finds almost every hand; the
-# second is for those that lie between its sizes, or fill the frame.
-_ROUNDS = ((160 * 120, 56 * 40), (96 * 72, 32 * 24))
-_MOST_TRIED = 4  # proposals in a round, for each hand that is wanted
-SURE = 0.95
-PRESENT = 0.6  # a cutout less likely than this is no hand
+# The frame's areas, in pixels, at which the detector looks. The first round finds most hands; the second
+# is for far ones, and for those that lie between the first's sizes.
+_ROUNDS = ((104 * 80, 40 * 32), (160 * 120, 64 * 48))
+_MOST_TRIED = 3  # proposals in a round, for each hand that is wanted
+# In log odds, as `Cutout.score`
+SURE = 5.0
+PRESENT = 0.0
+_POSSIBLE = -5.5
+_UNUSUAL_POLARITY = 2.0
 _SAME_HAND = 1.6  # palm radii
 
 
-def search(surfaces: Sequence[Surface], networks: Networks, limit: int) -> list[Cutout]:
-    """The hands, likeliest first. `surfaces` are the frame in the polarities that it may have."""
-    found: list[Cutout] = []
-    for cutout in _cutouts(surfaces, networks, limit, found):
-        if cutout.presence > PRESENT:
+def search(
+    surfaces: Sequence[Surface], networks: Networks, wanted: int, known: Sequence[Cutout] = ()
+) -> list[Cutout]:
+    """The `known` hands and `wanted` more, likeliest first. `surfaces` are the possible polarities."""
+    found, enough = list(known), wanted + _count_sure(known)
+    for cutout in _cutouts(surfaces, networks, wanted, found):
+        if cutout.score > _POSSIBLE:
             found[:] = distinct([*found, cutout])
-        if sum(one.presence > SURE for one in found) >= limit:
+        if _count_sure(found) >= enough:
             break
-    return found[:limit]
+    return found
 
 
 def distinct(cutouts: Sequence[Cutout]) -> list[Cutout]:
     """The likeliest cutout of each hand, all in one polarity. Sure ones keep their order."""
     kept: list[Cutout] = []
-    for cutout in sorted(cutouts, key=lambda one: -min(one.presence, SURE)):
+    for cutout in sorted(cutouts, key=lambda one: -min(one.score, SURE)):
         if all(one.surface is cutout.surface and not _overlap(one.palm, cutout.palm) for one in kept):
             kept.append(cutout)
     return kept
 
 
 def _cutouts(
-    surfaces: Sequence[Surface], networks: Networks, limit: int, found: Sequence[Cutout]
+    surfaces: Sequence[Surface], networks: Networks, wanted: int, found: Sequence[Cutout]
 ) -> Iterator[Cutout]:
     """The caller adds to `found` as they come, which rules out places and the other polarity."""
+    tried: dict[Surface, list[Palm]] = {surface: [] for surface in surfaces}
     for areas in _ROUNDS:
         for surface in surfaces:
-            if any(one.presence > SURE and one.surface is not surface for one in found):
+            if any(one.score > SURE and one.surface is not surface for one in found):
                 continue
-            for proposal in _proposals(surface, networks, areas)[: _MOST_TRIED * limit]:
-                if any(one.presence > SURE and _overlap(one.palm, proposal.palm) for one in found):
+            most = len(tried[surface]) + _MOST_TRIED * wanted
+            for proposal in _proposals(surface, networks, areas):
+                palm, prior = (
+                    proposal.palm,
+                    proposal.log_odds - _UNUSUAL_POLARITY * (surface is not surfaces[0]),
+                )
+                is_taken = any(one.score > SURE and _overlap(one.palm, palm) for one in found)
+                if is_taken or any(_repeats(one, palm) for one in tried[surface]):
                     continue
-                cutout = cut_out(surface, proposal.palm, networks.cutter)
+                tried[surface].append(palm)
+                cutout = cut_out(surface, palm, networks.cutter, prior)
                 if cutout.verdict.argmax() == INVERTED_HAND and len(surfaces) > 1:
-                    other = surfaces[surface is surfaces[0]]
-                    cutout = cut_out(other, cutout.palm, networks.cutter)
+                    cutout = cut_out(surfaces[surface is surfaces[0]], cutout.palm, networks.cutter)
                 yield cutout
+                if len(tried[surface]) == most:
+                    break
 
 
 def _proposals(surface: Surface, networks: Networks, areas: Sequence[int]) -> list[Proposal]:
-    """The most promising first, without those that repeat one."""
     proposals = [proposal for area in areas for proposal in propose(surface, networks.detector, area)]
-    kept: list[Proposal] = []
-    for proposal in sorted(proposals, key=lambda one: -one.promise):
-        palm = proposal.palm
-        if not any(
-            one.palm.distance(palm) < 0.7 and 0.7 < one.palm.radius / palm.radius < 1.4 for one in kept
-        ):
-            kept.append(proposal)
-    return kept
+    return sorted(proposals, key=lambda one: -one.promise)
+
+
+def _count_sure(cutouts: Sequence[Cutout]) -> int:
+    return sum(cutout.score > SURE for cutout in cutouts)
 
 
 def _overlap(one: Palm, other: Palm) -> bool:
     return min(one.distance(other), other.distance(one)) < _SAME_HAND
+
+
+def _repeats(one: Palm, other: Palm) -> bool:
+    return one.distance(other) < 0.5 and 0.75 < one.radius / other.radius < 1.33

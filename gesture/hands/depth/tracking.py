@@ -1,4 +1,4 @@
-"""Follows hands through a stream with the cutter alone, and searches the frame again now and then."""
+"""Follows hands through a stream with the cutter alone, and searches the frame again when that may pay."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,8 +10,11 @@ from gesture.hands.depth.search import PRESENT, SURE, distinct, search
 from gesture.hands.depth.surface import read_surface
 from gesture.sources.frame import Frame, Near
 
-# Seconds between searches while a hand is followed: it may be one that rests while another is raised.
+# Seconds between searches while hands are followed. One may rest while another is raised.
 _SEARCH_EVERY = 0.3
+_SEARCH_EVERY_IF_RAISED = 1.0
+_WAS_THERE = 2.0  # in log odds
+_FURTHER_HAND = 3.0  # the least score of any hand but the first
 _LOYALTY = 1.1  # another hand takes over only if it is this much more prominent
 
 
@@ -25,22 +28,29 @@ class Track:
 
 
 def follow(frame: Frame, track: Track, networks: Networks, limit: int) -> tuple[list[Cutout], Track]:
-    """With an empty `track`, this is a search."""
+    """With an empty `track`, this is a search. The first hand may score less than `PRESENT`."""
     surface, time = read_surface(frame.pixels, frame.near or track.near), frame.time or 0.0
-    cutouts = [cut_out(surface, palm, networks.cutter) for palm in track.palms[:limit]]
-    cutouts = distinct([cutout for cutout in cutouts if cutout.presence > PRESENT])
-    is_sure = sum(cutout.presence > SURE for cutout in cutouts) == len(track.palms) > 0
-    if is_sure and 0 <= time - track.searched < _SEARCH_EVERY:
-        return cutouts, Track(_palms(cutouts), surface.near, track.searched)
+    cutouts = [cut_out(surface, palm, networks.cutter, _WAS_THERE) for palm in track.palms[:limit]]
+    followed = distinct([cutout for cutout in cutouts if cutout.score > PRESENT])
+    sure = sum(cutout.score > SURE for cutout in followed)
+    all_raised = sure == limit and all(cutout.is_raised for cutout in followed)
+    pause = _SEARCH_EVERY_IF_RAISED if all_raised else _SEARCH_EVERY
+    if sure and len(followed) == len(cutouts) and 0 <= time - track.searched < pause:
+        return followed, Track(_palms(followed), surface.near, track.searched)
     surfaces = [surface]
-    if frame.near is None and not is_sure:
+    if frame.near is None and not sure:
         surfaces.append(read_surface(frame.pixels, "bright" if surface.near == "dark" else "dark"))
-    ranked = [(_LOYALTY * cutout.prominence, cutout) for cutout in cutouts]
-    ranked += [(cutout.prominence, cutout) for cutout in search(surfaces, networks, limit)]
-    cutouts = distinct([cutout for _, cutout in sorted(ranked, key=lambda pair: -pair[0])])[:limit]
-    near = cutouts[0].surface.near if cutouts and cutouts[0].presence > SURE else surface.near
-    return cutouts, Track(_palms(cutouts), near, time)
+    found = search(surfaces, networks, max(limit - sure, 1), followed)
+    if len(found) > 1:
+        found = distinct(
+            sorted(found, key=lambda one: -one.prominence * (_LOYALTY if one in followed else 1))
+        )
+    found = [
+        cutout for place, cutout in enumerate(found[:limit]) if place == 0 or cutout.score > _FURTHER_HAND
+    ]
+    near = found[0].surface.near if found and found[0].score > SURE else surface.near
+    return found, Track(_palms(found), near, time)
 
 
 def _palms(cutouts: Sequence[Cutout]) -> tuple[Palm, ...]:
-    return tuple(cutout.palm for cutout in cutouts)
+    return tuple(cutout.palm for cutout in cutouts if cutout.score > PRESENT)

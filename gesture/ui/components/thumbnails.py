@@ -38,7 +38,7 @@ def _thumbnail(path: Path, modified: int) -> tuple[np.ndarray, bool]:
     with closing(read_frames(path)) as frames:
         frame = next(frames)
     picture = frame_picture(frame)
-    if hands := finder(frame.kind, NEWEST_VERSIONS[frame.kind])(frame):
+    if hands := finder(frame.kind, NEWEST_VERSIONS[frame.kind])(frame).or_doubtful():
         x, y, width, height = hands[0].box
         side = min(round(max(width, height) * (1 + 2 * _MARGIN)), *picture.shape[:2])
         left = np.clip(x + (width - side) // 2, 0, picture.shape[1] - side)

@@ -46,7 +46,7 @@ def tile(picture: np.ndarray, side: int = _TILE) -> np.ndarray:
 
 def show_stages(frame: Frame, model: Model) -> None:
     """Each stage's picture, side by side."""
-    pictures = stage_pictures(frame, model.patch_version(frame.kind))
+    pictures = stage_pictures(frame, model.patch_version(frame.kind), model.takes_doubtful(frame.kind))
     with st.grid(columns=5, min_column_width=130):
         for number, (title, picture) in enumerate(pictures.items(), 1):
             st.image(tile(picture), f"{number}\\. {title}", width="stretch", channels="BGR", alt=title)
