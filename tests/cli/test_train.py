@@ -1,4 +1,5 @@
 import shutil
+import signal
 
 import cv2
 import numpy as np
@@ -137,6 +138,17 @@ def test_too_much_input_is_refused(folder, monkeypatch, limit):
     monkeypatch.setattr(collecting, limit, 1)
     with pytest.raises(gesture.InputError, match="at most"):
         gesture.train(folder)
+
+
+@pytest.mark.parametrize(
+    "step", ["gesture.training.samples.finder", "svm.SVC.fit", "numpy.lib.format.write_array"]
+)
+def test_ctrl_c_ends_quietly_and_leaves_the_earlier_model(run, folder, tmp_path, monkeypatch, step):
+    (model := tmp_path / "m.npz").write_bytes(b"earlier")
+    monkeypatch.setattr(step, lambda *_, **__: signal.raise_signal(signal.SIGINT))
+    code, out, err = run(folder, "--output", model)
+    assert (code, out, err.strip()) == (130, "", "")
+    assert (model.read_bytes(), sorted(tmp_path.iterdir())) == (b"earlier", [model, folder])
 
 
 def test_a_job_says_why_it_failed(tmp_path):
