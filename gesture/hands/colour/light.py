@@ -25,6 +25,7 @@ _NOISE_PER_BLUR = 14.0  # after stretching: this much takes a pixel of blur
 
 _TINTED = 0.55  # the weakest channel over the strongest
 _LEAST_BLUE = 0.003  # share of the frame: a small hand
+_SATURATION = 0.35  # that is left after a swap: at full strength, nitrile turns orange
 _MID_GREY = 0.5
 _LEAST_GAMMA = 0.5
 _MOST_BLUR = 2.0  # pixels
@@ -63,8 +64,8 @@ def stretched(bgr: np.ndarray) -> np.ndarray:
 
 
 def swapped(bgr: np.ndarray) -> np.ndarray:
-    """Red for blue, which gives a blue glove the colour of skin."""
-    return cv2.cvtColor(bgr, cv2.COLOR_BGR2RGB)
+    """Red for blue, and paler, which gives a blue glove the colour of skin."""
+    return cv2.transform(bgr, _SATURATION * np.eye(3)[::-1] + (1 - _SATURATION) / 3)
 
 
 class Lighting:

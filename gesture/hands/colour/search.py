@@ -41,8 +41,7 @@ def search_still(bgr: np.ndarray, besides: Sequence[Landmarks] = ()) -> list[Lan
         return hands
     palms = sorted(_unclaimed(palms, besides), key=lambda palm: -palm.score)
     faint = [palm.square for palm in palms if palm.score < LIKELY_PALM]
-    # The detector may have taken a part of the hand for its palm.
-    widened = [replace(palm.square, side=1.6 * palm.square.side) for palm in palms]
+    widened = [_widened(palm) for palm in palms]
     for square in faint[:_MOST_FAINT] + widened[:_MOST_WIDENED]:
         hand = _read(bgr, square)
         if hand.presence >= SURE and is_another(hand, besides):
@@ -66,7 +65,7 @@ def search(
         if seen is not None:
             seen += palms
         likely = [palm for palm in _unclaimed(palms, besides) if palm.score >= LIKELY_PALM]
-        hands = [replace(_read(bgr, palm.square), palm_score=palm.score) for palm in likely]
+        hands = [_hand_of(bgr, palm) for palm in likely]
         found += [hand for hand in hands if hand.presence >= FOUND and is_another(hand, besides)]
         sure: list[Landmarks] = []
         for hand in sorted(found, key=prominence, reverse=True):
@@ -99,6 +98,20 @@ def frames(palm: Palm, hand: Landmarks) -> bool:
 def prominence(hand: Landmarks) -> float:
     """Larger counts for more, and so does raised rather than hanging."""
     return hand.size * (1 + 0.25 * math.cos(hand.angle))
+
+
+def _hand_of(bgr: np.ndarray, palm: Palm) -> Landmarks:
+    """A sure palm gets a second chance at once, or a lesser hand in the same view would end the search."""
+    hand = _read(bgr, palm.square)
+    if hand.presence < FOUND and palm.score >= SURE_PALM:
+        wider = _read(bgr, _widened(palm))
+        hand = wider if wider.presence >= SURE else hand
+    return replace(hand, palm_score=palm.score)
+
+
+def _widened(palm: Palm) -> Square:
+    """The detector may have taken a part of the hand for its palm."""
+    return replace(palm.square, side=1.6 * palm.square.side)
 
 
 def _read(bgr: np.ndarray, square: Square) -> Landmarks:

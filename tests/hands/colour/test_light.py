@@ -30,7 +30,7 @@ def looks(monkeypatch):
 
 @pytest.mark.parametrize("name", LIGHTS)
 def test_a_still_and_a_stream_are_read_in_bad_light(recognizer, name):
-    assert recognizer.predict(lit(name, "2")).label == "2"
+    assert recognizer.predict(lit(name, "3")).label == "3"
     assert [event.label for event in recognizer.watch([lit(name, "4")] * 10, fps=10, kind="colour")] == ["4"]
 
 
