@@ -89,8 +89,8 @@ class Recognizer(Model):
         options = WatchOptions(
             hands=hands, hold=hold, min_confidence=min_confidence, only=only, zone=zone, raised=raised
         )
-        steps = Stream(self, options, IdleGate()).steps(frames, ReadOptions(kind, near), fps)
-        return (step.event for step in steps if step.event)
+        stream = Stream(self, options, IdleGate())
+        return stream.events(stream.steps(frames, ReadOptions(kind, near), fps))
 
     def _predictions(
         self,

@@ -72,6 +72,10 @@ class Watcher:
             with closing(self._open()) as items:
                 for step in self._stream.steps(self._frames(items)):
                     self._handle(step)
+            released, event = self._stream.finish()
+            self._print_release(released)
+            if event:
+                self._announce(event.time, event, event)
         except GestureError as error:
             if not self._judged:
                 raise
@@ -106,9 +110,12 @@ class Watcher:
             self._judged = True
             self._greet(step.frame)
         self._print_release(step.released)
-        self._print(step.event)
+        self._announce(step.frame.time or 0.0, step.event, step.held)
+
+    def _announce(self, time: float, event: HeldGesture | None, held: HeldGesture | None) -> None:
+        self._print(event)
         if self._controller:
-            self._controller.step(step.frame.time or 0.0, step.event, step.held)
+            self._controller.step(time, event, held)
 
     def _greet(self, frame: Frame) -> None:
         if sys.stderr.isatty():

@@ -55,8 +55,15 @@ class Hold:
         self._hands = sorted(matched, key=lambda hand: hand.last.centre[0])
         if not all(hand.entered and hand in matched for hand in self._entered):
             self.held = None
-        if not (due := self._due(time, elapsed, options)):
-            return None
+        due = self._due(time, elapsed, options)
+        return due and self._enter(due, time, options)
+
+    def finish(self, options: WatchOptions) -> HeldGesture | None:
+        """The gesture that was waiting for the other hand, which can't come once the frames have ended."""
+        due = self._candidate
+        return self._enter(due, self._time or 0.0, options) if due and due.new else None
+
+    def _enter(self, due: _Candidate, time: float, options: WatchOptions) -> HeldGesture | None:
         for hand, label in due.shown.items():
             hand.entered = label
         self._entered, self._candidate = due.shown, None

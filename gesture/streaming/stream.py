@@ -105,7 +105,7 @@ class Stream:
         ]
         hold, before = self._hold, self._hold.held
         event = hold.step(self._time, sightings, self.options)
-        released = Release(self._time, before) if before and hold.held is not before else None
+        released = self._release_of(before)
         return Step(predictions, hands, ignored, hold.readings, event, released, hold.held, frame)
 
     def steps(
@@ -122,10 +122,25 @@ class Stream:
             raise InputError(f"fps must be a positive number, got {fps}")
         return map(self._judged, _timed(stream_frames(frames, reading), fps))
 
+    def finish(self) -> tuple[Release | None, HeldGesture | None]:
+        """As `Step.released` and `Step.event`, for the end of a recording: no second hand can come now."""
+        before = self._hold.held
+        event = self._hold.finish(self.options)
+        return self._release_of(before), event
+
+    def events(self, steps: Iterable[Step]) -> Iterator[HeldGesture]:
+        """Those of this stream's `steps`, and of their end."""
+        yield from (step.event for step in steps if step.event)
+        if event := self.finish()[1]:
+            yield event
+
     def interrupt(self) -> Release | None:
         """Ends what is held, when the frames end or break off. The stream may go on afterwards."""
         held, self._hold, self._found_by = self._hold.held, Hold(), None
         return held and Release(self._time, held)
+
+    def _release_of(self, before: HeldGesture | None) -> Release | None:
+        return Release(self._time, before) if before and self._hold.held is not before else None
 
     def _judged(self, frame: Frame) -> Step:
         step = self.step(frame)

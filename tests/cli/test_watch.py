@@ -80,6 +80,7 @@ def test_an_event_has_its_clock_and_box_and_its_release_on_request(watch):
     ("shown", "arguments", "labels"),
     [
         ("+", ["--hands", 2], ["5"]),
+        ("2", ["--hands", 2, "--hold", 0.9], ["2"]),  # it ends during the wait for a second hand
         ("223", ["--hold", 1.6], ["2"]),
         ("2", ["--min-confidence", 1], []),
         ("23", ["--only", "3,4"], ["3"]),

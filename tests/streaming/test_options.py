@@ -91,6 +91,12 @@ def test_two_hands_add_up_only_when_asked_and_only_those_that_count(seeing):
     assert [(one.hand, one.label) for one in recognizer.predict_hands(FRAME)] == [(1, "2"), (2, "5")]
 
 
+def test_a_hand_that_waits_for_its_partner_is_entered_once_when_the_frames_end(seeing):
+    recognizer = seeing(hand("five"))
+    labels = [[event.label for event in recognizer.watch([FRAME] * n, fps=10, hands=2)] for n in (2, 9, 25)]
+    assert labels == [[], ["5"], ["5"]]
+
+
 def test_the_keywords_reach_the_rules(seeing):
     recognizer = seeing(hand("five"))
     assert [entered(recognizer, only=only) for only in ([5], "1,2")] == [["5"], []]

@@ -42,7 +42,8 @@ class Connection:
     def answer_played(self, frame: Frame | None) -> Reply:
         """The reply carries the picture too. None is the end of the source."""
         if frame is None:
-            return {"ended": True}
+            _, event = self._stream.finish()
+            return {"ended": True, "entered": event and event.label}
         picture = frame_picture(frame)
         if (scale := _PICTURE_SIDE / max(picture.shape)) < 1:
             picture = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)

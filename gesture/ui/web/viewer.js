@@ -132,7 +132,10 @@ class Viewer {
 
   #answered(reply) {
     if (reply.waiting) return this.display.cover(reply.waiting);
-    if (reply.ended) return this.#stop("The video has ended.", "Play again");
+    if (reply.ended) {
+      if (!this.#data.compact) this.entries.follow(reply);
+      return this.#stop("The video has ended.", "Play again");
+    }
     this.display.show(reply);
     this.display.notice(this.#cameraProblem ?? reply.message, { retry: Boolean(this.#cameraProblem) });
     this.zones.fit(reply.size);
