@@ -14,7 +14,7 @@ import numpy as np
 from PIL import Image, ImageOps
 
 ROOT = Path(__file__).resolve().parents[2]
-PATIENCE_MS = 90_000  # only a failing test waits this long
+PATIENCE_MS = 300_000  # a busy machine may compile and train this long; else only a failing test waits
 CAMERA_SIZE = (640, 480)
 
 

@@ -54,7 +54,7 @@ def test_record_two_gestures_train_and_see_them_live(page, own_app, camera, hand
     page.get_by_role("combobox", name="Add my gestures to").click()
     page.get_by_role("option", name="only my gestures").click()
     press(page, "Train")
-    expect(page.get_by_text("my model is trained, and in use.")).to_be_visible(timeout=300_000)
+    expect(page.get_by_text("my model is trained, and in use.")).to_be_visible()
     for figure in ("Confusion matrix", "C × gamma", "Learning curve"):
         expect(page.get_by_text(figure, exact=True)).to_be_visible()
     expect(page.get_by_test_id("stVegaLiteChart")).to_have_count(2)
@@ -77,7 +77,7 @@ def test_record_two_gestures_train_and_see_them_live(page, own_app, camera, hand
     expect(page.get_by_role("button", name="Cancel").or_(page.get_by_text("is trained"))).to_be_visible()
     go_to(page, "Stages")
     go_to(page, "Teach")
-    expect(model_picker(page)).to_have_value("my model-2", timeout=300_000)
+    expect(model_picker(page)).to_have_value("my model-2")
     assert [set(Recognizer.load(path).labels) for path in workspace.models()] == [
         {*"12345", *shown},
         {*shown},

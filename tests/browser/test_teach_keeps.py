@@ -4,6 +4,7 @@ import shutil
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -50,9 +51,10 @@ def workspace(app):
 
 @pytest.fixture(scope="module")
 def older(tmp_path_factory):
-    """The bytes of a model that knows "one", "open" and "wave"."""
+    """The bytes of a model of patch version 1 that knows "one", "open" and "wave"."""
     folder = tmp_path_factory.mktemp("older")
-    gesture.train(copy_samples(folder / "set", SIGNS | {"wave": "3"}, 1)).save(folder / "m.npz")
+    with patch.dict(NEWEST_VERSIONS, depth=1):
+        gesture.train(copy_samples(folder / "set", SIGNS | {"wave": "3"}, 1)).save(folder / "m.npz")
     return (folder / "m.npz").read_bytes()
 
 
@@ -156,6 +158,26 @@ def test_a_folder_of_people_and_a_table_keep_their_people(page, workspace, tmp_p
     expect(page.get_by_test_id("stProgress").filter(has_text="cy")).to_contain_text("of 1)")
 
 
+def test_a_local_path_is_read_anew_after_its_table_is_mended(page, workspace, tmp_path):
+    one, five = sorted(copy_samples(tmp_path, SIGNS, 1).glob("*/*.png"))
+    table = tmp_path / "labels.csv"
+    table.write_text(f"file,label\none/{one.name},one\ngone.png,open\n")
+    page.goto("/teach")
+    page.get_by_text("Or upload files").click()
+    choose_source(page, "Local path")
+    field = page.get_by_role("textbox", name="Path on this machine")
+    field.fill(str(table))
+    field.press("Enter")
+    expect(page.get_by_test_id("stAlertContentError")).to_contain_text("row 3: 'gone.png' is missing")
+    table.write_text(f"file,label\none/{one.name},one\nopen/{five.name},open\n")
+    press(page, "Read it again")
+    expect(page.get_by_text("2 files for one (1), open (1).")).to_be_visible()
+    press(page, "Add these gestures")
+    expect(page.get_by_text("1 frame in 1 take")).to_have_count(2)
+    assert frames_by_label(workspace) == {"one": [1], "open": [1]}
+    assert one.exists() and five.exists()
+
+
 def test_record_during_a_take_leaves_that_take_whole(page, workspace):
     page.goto("/teach")
     choose_source(page, "Samples")
@@ -225,9 +247,10 @@ def test_an_older_model_is_trained_again_and_stays(page, workspace, older):
     press(page, "Train it again with the newest finder")
     expect(model_picker(page)).to_have_value("mine (new finder)")
     expect(offer).to_be_hidden()
-    with np.load(workspace.models()[0]) as new:
-        assert new["depth.patch_version"] == NEWEST_VERSIONS["depth"] + 1
-        assert new["depth.svm.classes"].tolist() == ["one", "open"]
+    new = Recognizer.load(workspace.models()[0])
+    assert (Recognizer.load(old).patch_version("depth"), new.labels) == (1, ["one", "open"])
+    assert new.patch_version("depth") == NEWEST_VERSIONS["depth"] > 1
+    assert [new.predict(next((workspace.samples / label).iterdir())).label for label in SIGNS] == [*SIGNS]
     assert old.read_bytes() == older
 
 
@@ -276,6 +299,5 @@ def test_a_restart_keeps_the_picked_model_and_tells_of_a_training_that_was_cut_o
         press(page, "Start it again")
         expect(page.get_by_text("my model is trained, and in use.")).to_be_visible()
         expect(notice).to_be_hidden()
-    with np.load(workspace.models()[0]) as new:
-        assert new["depth.svm.classes"].tolist() == ["one", "open"]
+    assert Recognizer.load(workspace.models()[0]).labels == ["one", "open"]
     assert not list(workspace.root.glob(".training*"))

@@ -7,13 +7,6 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from gesture import hands
-
-# One depth patch version more, served by the same finder, so that every model of today is an older one.
-_newest = hands.NEWEST_VERSIONS["depth"]
-hands.FINDERS["depth", _newest + 1] = hands.FINDERS["depth", _newest]
-hands.NEWEST_VERSIONS["depth"] = _newest + 1
-
 # A training waits while the gate is there, and holds a lock for as long as it lives.
 if any("import _work" in argument for argument in sys.orig_argv):
     _gate = Path(os.environ["TRAINING_GATE"])

@@ -94,8 +94,11 @@ def _choose(way: str, turn: int) -> _Offer | None:
     offer = st.session_state.pop("offer", None)
     if way == LOCAL:
         selection = local_path(f"teach-{turn}", _HINT)
-        # It is not kept, since the user may be mending a table.
-        return _Offer(selection, selection.given) if selection else None
+        if selection is None:
+            return None
+        # It is not kept, since the user may be mending a table. So any click reads it anew.
+        st.button("Read it again", icon=":material/refresh:")
+        return _Offer(selection, selection.given)
     uploads = st.file_uploader(
         _HINT,
         accept_multiple_files="directory" if way == FOLDER else True,
