@@ -25,7 +25,7 @@ _NOISE_PER_BLUR = 14.0  # after stretching: this much takes a pixel of blur
 
 _TINTED = 0.55  # the weakest channel over the strongest
 _LEAST_BLUE = 0.003  # share of the frame: a small hand
-_SATURATION = 0.35  # that is left after a swap: at full strength, nitrile turns orange
+_SKIN_REDNESS = 0.4  # red less blue, over the mean of the channels
 _MID_GREY = 0.5
 _LEAST_GAMMA = 0.5
 _MOST_BLUR = 2.0  # pixels
@@ -64,8 +64,16 @@ def stretched(bgr: np.ndarray) -> np.ndarray:
 
 
 def swapped(bgr: np.ndarray) -> np.ndarray:
-    """Red for blue, and paler, which gives a blue glove the colour of skin."""
-    return cv2.transform(bgr, _SATURATION * np.eye(3)[::-1] + (1 - _SATURATION) / 3)
+    """Red for blue, which gives a blue glove the colour of skin. Strong blue is paled, or it turns orange."""
+    blue = _blue_pixels(thinned(bgr, 96))
+    strength = np.quantile((blue[:, 0] - blue[:, 2]) / blue.mean(axis=1), 0.9) if len(blue) else 0.0
+    kept = _SKIN_REDNESS / max(float(strength), _SKIN_REDNESS)
+    return cv2.transform(bgr, kept * np.eye(3)[::-1] + (1 - kept) / 3)
+
+
+def _blue_pixels(bgr: np.ndarray) -> np.ndarray:
+    pixels = bgr.reshape(-1, 3).astype(np.int16)
+    return pixels[pixels[:, 0] - pixels[:, 2] > _BLUER]
 
 
 class Lighting:
@@ -91,8 +99,8 @@ def _corrections(bgr: np.ndarray) -> list[Correction]:
     if (levels.high - levels.low).max() < _LEAST_RANGE:
         return []
     tinted = any(level.min() < _TINTED * level.max() for level in (levels.median, levels.high))
-    sample = thinned(bgr, 96).astype(np.int16)
-    blue = np.mean(sample[..., 0] - sample[..., 2] > _BLUER) > _LEAST_BLUE
+    sample = thinned(bgr, 96)
+    blue = len(_blue_pixels(sample)) > _LEAST_BLUE * sample[..., 0].size
     wanted = {stretched: tinted or levels.median.max() < _DIM, swapped: blue}
     return [correction for correction, is_wanted in wanted.items() if is_wanted]
 

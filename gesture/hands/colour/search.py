@@ -60,20 +60,30 @@ def search(
     Every palm that the detector proposes is added to `seen`.
     """
     found: list[Landmarks] = []
+    rescued: list[Landmarks] = []  # these end no search, since the next view often frames them better
     for view in within:
         palms = find_palms(bgr, view)
         if seen is not None:
             seen += palms
         likely = [palm for palm in _unclaimed(palms, besides) if palm.score >= LIKELY_PALM]
-        hands = [_hand_of(bgr, palm) for palm in likely]
+        hands = [replace(_read(bgr, palm.square), palm_score=palm.score) for palm in likely]
         found += [hand for hand in hands if hand.presence >= FOUND and is_another(hand, besides)]
-        sure: list[Landmarks] = []
-        for hand in sorted(found, key=prominence, reverse=True):
-            if hand.presence >= SURE and is_another(hand, sure):
-                sure.append(hand)
+        sure = _distinct_and_sure(found)
+        for palm, hand in zip(likely, hands, strict=True):
+            if hand.presence < FOUND and palm.score >= SURE_PALM:
+                rescued.append(_read(bgr, _widened(palm)))
+        rescued = [hand for hand in rescued if is_another(hand, [*besides, *sure])]
         if sure:
-            return sure
-    return sorted(found, key=lambda hand: -hand.presence)[:1]
+            return _distinct_and_sure(sure + rescued)
+    return sorted(found, key=lambda hand: -hand.presence)[:1] or _distinct_and_sure(rescued)
+
+
+def _distinct_and_sure(hands: list[Landmarks]) -> list[Landmarks]:
+    sure: list[Landmarks] = []
+    for hand in sorted(hands, key=prominence, reverse=True):
+        if hand.presence >= SURE and is_another(hand, sure):
+            sure.append(hand)
+    return sure
 
 
 def is_proven(hand: Landmarks) -> bool:
@@ -98,15 +108,6 @@ def frames(palm: Palm, hand: Landmarks) -> bool:
 def prominence(hand: Landmarks) -> float:
     """Larger counts for more, and so does raised rather than hanging."""
     return hand.size * (1 + 0.25 * math.cos(hand.angle))
-
-
-def _hand_of(bgr: np.ndarray, palm: Palm) -> Landmarks:
-    """A sure palm gets a second chance at once, or a lesser hand in the same view would end the search."""
-    hand = _read(bgr, palm.square)
-    if hand.presence < FOUND and palm.score >= SURE_PALM:
-        wider = _read(bgr, _widened(palm))
-        hand = wider if wider.presence >= SURE else hand
-    return replace(hand, palm_score=palm.score)
 
 
 def _widened(palm: Palm) -> Square:
