@@ -9,9 +9,9 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from distortions import DISTORTIONS, judge_distorted
+from distortions import CORRUPTIONS, DISTORTIONS, judge_distorted
 from PIL import Image, ImageOps
-from recordings import SETS, SURE, Judged, count_right, judge, rate_of, showing, watch_clips
+from recordings import SETS, SURE, Judged, count_right, judge, judge_letters, rate_of, showing, watch_clips
 
 from gesture import Recognizer
 from gesture.drawing.pictures import stage_pictures
@@ -22,6 +22,7 @@ from svm.metrics import calibration_error
 TILE = (176, 132)
 STAGES = 5
 DISTORTED_SETS = ("senz3d", "kinect2")
+CORRUPTED_SETS = ("senz3d", "kinect2", "kinect1", "asl-digits")
 
 
 def write_errors(recognizer: Recognizer, judged: list[Judged], path: Path) -> None:
@@ -79,6 +80,24 @@ def print_distortions(recognizer: Recognizer, sets: dict[str, list[Judged]], she
         write_errors(recognizer, [one for own in changed for one in own], sheets / f"{distortion}.png")
 
 
+def print_corruptions(recognizer: Recognizer, sets: dict[str, list[Judged]], sheets: Path) -> None:
+    digits = [showing(sets[name], *DIGITS) for name in CORRUPTED_SETS]
+    print(f"\n| Copies | Digits right, of {sum(map(len, digits))} |\n|---|---|")
+    print(f"| untouched | {sum(map(count_right, digits))} |")
+    for corruption in CORRUPTIONS:
+        changed = [one for own in digits for one in judge_distorted(recognizer, own, corruption)]
+        print(f"| {corruption} | {count_right(changed)} |")
+        write_errors(recognizer, changed, sheets / f"{corruption}.png")
+
+
+def print_letters(recognizer: Recognizer, folder: Path, sheets: Path) -> None:
+    judged = judge_letters(recognizer, folder)
+    wrong = [one for one in judged if not one.right]
+    sure = sum(one.sure for one in wrong)
+    print(f"\nASL letters called a digit: {len(wrong)} of {len(judged)}, {sure} with {SURE} or more.")
+    write_errors(recognizer, judged, sheets / "letters.png")
+
+
 def print_clips(recognizer: Recognizer, folder: Path, kind: str) -> None:
     clips = watch_clips(recognizer, folder, kind)
     print(f"\nRecognition rate on the clips: {rate_of(clips):.1%}")
@@ -103,7 +122,9 @@ def main() -> None:
         for name, judged in sets.items():
             write_errors(recognizer, judged, arguments.sheets / f"{kind}-{name}.png")
         if kind == "depth":
+            print_letters(recognizer, arguments.data / "depth/asl-letters", arguments.sheets)
             print_distortions(recognizer, sets, arguments.sheets)
+            print_corruptions(recognizer, sets, arguments.sheets)
         print_clips(recognizer, arguments.data / "video", kind)
     print(f"\nContact sheets of the errors are in {arguments.sheets}")
 

@@ -13,9 +13,11 @@ from gesture.sources.frame import Frame
 from svm.metrics import recognition_rate
 
 SETS = {
-    "depth": ["senz3d", "senz3d-signs", "kinect2", "kinect1", "asl-digits", "rooms"],
+    "depth": ["senz3d", "senz3d-signs", "kinect2", "kinect1", "asl-digits", "car", "faces", "rooms"],
     "colour": ["ankara", "hagrid", "webcam", "rooms"],
 }
+# The ASL letters that are no digit. The rest are one (d, f, v, w), or too close to one to score.
+PLAIN_LETTERS = set("aceilmnorstxy")
 UNSCORED = {"flat", "ok"}  # signs that are too close to 5 and 3 to count as either digit or not
 SURE = 0.9
 
@@ -44,6 +46,12 @@ def judge(recognizer: Recognizer, folder: Path) -> list[Judged]:
             truth = file.label if file.label in (*DIGITS, NONE) else OTHER
             judged.append(Judged(frame, truth, recognizer.predict(frame)))
     return judged
+
+
+def judge_letters(recognizer: Recognizer, folder: Path) -> list[Judged]:
+    files = [file for file in labelled_files(sorted(folder.iterdir())) if file.label in PLAIN_LETTERS]
+    frames = [read_frame(file.path) for file in files]
+    return [Judged(frame, OTHER, recognizer.predict(frame)) for frame in frames]
 
 
 def showing(judged: Iterable[Judged], *truths: str) -> list[Judged]:

@@ -15,7 +15,7 @@ FINDERS: dict[tuple[Kind, int], str] = {
     ("depth", 2): "gesture.hands.depth",
     ("colour", 1): "gesture.hands.colour",
 }
-NEWEST_VERSIONS: dict[Kind, int] = {"depth": 1, "colour": 1}  # what a new classifier learns from
+NEWEST_VERSIONS: dict[Kind, int] = {"depth": 2, "colour": 1}  # what a new classifier learns from
 
 
 class Finder(Protocol):

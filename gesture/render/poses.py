@@ -105,9 +105,13 @@ FORMS = {
 
 def random_pose(label: str | None, rng: np.random.Generator) -> Pose:
     """One way to show `label`: a digit, `other`, or None for a shape that is neither."""
+    return named_pose(random_form(label, rng), rng)
+
+
+def random_form(label: str | None, rng: np.random.Generator) -> str:
     names = [name for name, form in FORMS.items() if form.label == label]
     weights = np.array([FORMS[name].weight for name in names])
-    return named_pose(names[rng.choice(len(names), p=weights / weights.sum())], rng)
+    return names[rng.choice(len(names), p=weights / weights.sum())]
 
 
 def named_pose(name: str, rng: np.random.Generator) -> Pose:
@@ -160,6 +164,30 @@ def splayed(pose: Pose, rng: np.random.Generator) -> Pose:
         # In a hand that reaches out, the outer fingers droop.
         flexion[:, 0] += np.array([0, 0.15, 0.8, 1]) * np.radians(rng.uniform(-10, 85))
     return replace(pose, flexion=flexion, spread=np.where(pose.raised, wider, pose.spread), thumb=thumb)
+
+
+def tensed(pose: Pose, rng: np.random.Generator) -> Pose:
+    """As it is made for a camera: raised fingers straight, the fist high, and a lone index leaning over it."""
+    pose = pose.strained(rng.uniform(0.1, 0.7))
+    flexion, spread = pose.flexion.copy(), pose.spread.copy()
+    flexion[~pose.raised, 0] -= np.radians(rng.uniform(0, 18)) * pose.raised.any()
+    if pose.raised[0] and not pose.raised[1]:
+        spread[0] = np.radians(rng.uniform(-26, 8))
+    return replace(pose, flexion=flexion, spread=spread)
+
+
+def half_hooked(pose: Pose, rng: np.random.Generator) -> Pose:
+    """With an index that stands up from its knuckle, and crooks above."""
+    flexion, spread = pose.flexion.copy(), pose.spread.copy()
+    flexion[0] = np.radians(rng.uniform((-30, 55, 30), (5, 90, 75)))
+    spread[0] = np.radians(rng.uniform(-20, 10))
+    return replace(pose, flexion=flexion, spread=spread)
+
+
+def crossed_at_tips(pose: Pose, rng: np.random.Generator) -> Pose:
+    spread = pose.spread.copy()
+    spread[:2] *= rng.uniform(0.3, 0.75)
+    return replace(pose, spread=spread)
 
 
 def _spread(raised: np.ndarray, closed: bool, rng: np.random.Generator) -> np.ndarray:

@@ -22,7 +22,9 @@ STRETCH = 0.06
 SHIFT = 1.5  # pixels
 DIRECTION = np.radians(15)
 
-_PALM = np.array([0.5, 0.7]) * PATCH_SIZE
+# The depth finder is less sure than the colour one of where a hand points, so each copy turns further.
+_MORE_TURN = {"depth": np.radians(1.5), "colour": 0}
+_PIVOTS = {"depth": np.array([0.5, 0.6]) * PATCH_SIZE, "colour": np.array([0.5, 0.7]) * PATCH_SIZE}
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,9 @@ def augment(samples: Sequence[Sample], kind: Kind, *, reverse_fingers: bool = Fa
     rng = np.random.default_rng(0)
     shapes, outlines, directions = [], [], []
     for hand in (sample.hand for sample in samples):
-        patches = np.array([hand.patch, *(_warped(hand.patch, rng) for _ in range(copies - 1))])
+        patches = np.array(
+            [hand.patch, *(_warped(hand.patch, kind, copy, rng) for copy in range(copies - 1))]
+        )
         patches = np.vstack([patches, np.where(in_patch[:, None, None], patches[:, :, ::-1], patches)])
         angles = hand.angle + np.append(0, rng.normal(0, DIRECTION, copies - 1))
         flipped = np.append(np.full(copies, hand.flipped), in_patch == hand.flipped)
@@ -76,9 +80,9 @@ def augment(samples: Sequence[Sample], kind: Kind, *, reverse_fingers: bool = Fa
     )
 
 
-def _warped(patch: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    turn = rng.normal(0, TURN)
+def _warped(patch: np.ndarray, kind: Kind, copy: int, rng: np.random.Generator) -> np.ndarray:
+    turn = rng.normal(0, TURN + copy * _MORE_TURN[kind])
     scales = np.exp(rng.normal(0, STRETCH) + rng.normal(0, STRETCH / 2, 2))
     linear = np.array([[np.cos(turn), -np.sin(turn)], [np.sin(turn), np.cos(turn)]]) * scales
-    offset = _PALM - linear @ _PALM + rng.normal(0, SHIFT, 2)
+    offset = _PIVOTS[kind] - linear @ _PIVOTS[kind] + rng.normal(0, SHIFT, 2)
     return cv2.warpAffine(patch, np.column_stack([linear, offset]), patch.shape)

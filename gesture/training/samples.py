@@ -18,7 +18,7 @@ from gesture.training.report import OnProgress, Progress, Skipped
 MAX_FRAMES = 10_000
 MAX_LABELS = 100  # the work grows with the number of pairs
 # A gesture is one that the finder doubts if nearly all its frames give a hand, but many only a doubtful one.
-_NEARLY_ALL, _MANY = 0.8, 0.15
+_NEARLY_ALL, _MANY = 0.8, 0.1
 _TOO_MANY = f"training takes at most {MAX_FRAMES:,} frames; a few hundred varied ones a gesture are plenty"
 
 

@@ -1,13 +1,14 @@
 """The shipped depth classifier. It learns from the cutter's own patches, so it knows the cutter's habits."""
 
+import math
+from dataclasses import replace
+
 import numpy as np
 
-from gesture.hands.depth.cutter import Cutout, cut_out
+from gesture.hands.depth.cutter import cut_out
 from gesture.hands.depth.network import load_networks
-from gesture.hands.depth.palm import Palm
 from gesture.hands.depth.patch import draw_patch
 from gesture.hands.depth.search import PRESENT, search
-from gesture.hands.depth.surface import Surface
 from gesture.model.classifier import Classifier
 from gesture.model.prediction import OTHER
 from gesture.render.poses import DIGITS
@@ -18,15 +19,17 @@ from rebuild.parallel import generate
 
 _PATCH_VERSION = 2
 _LABELS = (*DIGITS, OTHER)
-_SHARES = np.array([0.12, 0.11, 0.18, 0.13, 0.2, 0.26])
+_SHARES = np.array([0.15, 0.12, 0.18, 0.12, 0.2, 0.23])
 _LOOKALIKES = 0.22
+_THUMB_FOR_INDEX = 0.4  # the cutter stands a real raised thumb upright more often than a rendered one
 _CLUTTER = 0.03  # share of frames with no hand; whatever is most like one in them is `other`
 
 
 def build_depth_classifier(seed: int, frames: int) -> Classifier:
     patches, labels = rendered_patches(frames, [seed, 3])
     with_mirrored = np.vstack([patches, patches[:, :, ::-1]]), np.tile(labels, 2)
-    return fit_classifier(_PATCH_VERSION, *with_mirrored, *rendered_patches(frames // 15, [seed, 4]))
+    validation = rendered_patches(frames // 5, [seed, 4])
+    return fit_classifier(_PATCH_VERSION, *with_mirrored, *validation)
 
 
 def rendered_patches(frames: int, seed: list[int]) -> tuple[np.ndarray, np.ndarray]:
@@ -35,28 +38,23 @@ def rendered_patches(frames: int, seed: list[int]) -> tuple[np.ndarray, np.ndarr
 
 
 def _patch(rng: np.random.Generator) -> list[tuple[np.ndarray, str]]:
-    surface, start, label = _scene(rng)
-    if label is None or (cutout := _cutout(surface, start)) is None:
-        return []
-    return [(draw_patch(cutout).astype(np.float16), label)]
-
-
-def _scene(rng: np.random.Generator) -> tuple[Surface, Palm | None, str | None]:
-    """With a place near its hand, which spares the search of the whole frame, and its label."""
     kind = rng.random()
     if kind < _CLUTTER:
-        return example_of([], rng.random() < 0.5, rng).surface, None, OTHER
+        cutouts = search([example_of([], rng.random() < 0.5, rng).surface], load_networks(), 1)
+        return [(draw_patch(cutout).astype(np.float16), OTHER) for cutout in cutouts[:1]]
     if kind < _CLUTTER + _LOOKALIKES:
         shape = lookalike_shape(rng)
     else:
         shape = labelled_shape(str(rng.choice(_LABELS, p=_SHARES)), rng)
-    example = example_of([shape], False, rng)
+    example, pose = example_of([shape], False, rng), shape[1]
     (hand,) = example.hands
-    return example.surface, missed(hand.palm, rng), None if example.too_close else hand.label
-
-
-def _cutout(surface: Surface, start: Palm | None) -> Cutout | None:
-    if start is None:
-        return next(iter(search([surface], load_networks(), 1)), None)
-    cutout = cut_out(surface, start, load_networks().cutter)
-    return cutout if cutout.score > PRESENT else None
+    if example.too_close or hand.label is None:
+        return []
+    # A start near the hand spares the search of the whole frame.
+    cutout = cut_out(example.surface, missed(hand.palm, rng), load_networks().cutter)
+    if cutout.score <= PRESENT:
+        return []
+    if pose.thumb == "out" and not pose.raised.any() and rng.random() < _THUMB_FOR_INDEX:
+        x, y = hand.tips[0] - (hand.palm.x, hand.palm.y)
+        cutout = replace(cutout, palm=replace(cutout.palm, angle=math.atan2(x, -y) + rng.normal(0, 0.2)))
+    return [(draw_patch(cutout).astype(np.float16), hand.label)]

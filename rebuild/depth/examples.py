@@ -13,7 +13,19 @@ from gesture.render.capsules import Camera, draw_capsules
 from gesture.render.everyday import everyday_scene
 from gesture.render.hand_model import FINGER_BONES, THUMB_BONES
 from gesture.render.placement import PlacedHand
-from gesture.render.poses import DIGITS, FORMS, Pose, arbitrary_pose, named_pose, random_pose, splayed
+from gesture.render.poses import (
+    DIGITS,
+    FORMS,
+    Pose,
+    arbitrary_pose,
+    crossed_at_tips,
+    half_hooked,
+    named_pose,
+    random_form,
+    random_pose,
+    splayed,
+    tensed,
+)
 from gesture.render.stance import View
 from gesture.render.surroundings import FAR
 
@@ -22,15 +34,18 @@ _DIGIT_SHARES = np.array([0.16, 0.16, 0.26, 0.18, 0.24])
 _OUTSTRETCHED = {"1": 0.08, "2": 0.08, "3": 0.1, "4": 0.2, "5": 0.35}
 # Shapes that differ from each other only in small things, with their shares.
 _LOOKALIKES = {
-    "thumb": 0.28,
-    "crossed": 0.15,
-    "hook": 0.15,
-    "little": 0.06,
-    "thumb+index": 0.06,
-    "index": 0.1,
-    "index, others rounded": 0.12,
-    "index+middle": 0.08,
+    "thumb": 0.18,
+    "crossed": 0.06,
+    "hook": 0.12,
+    "little": 0.07,
+    "horns": 0.07,
+    "thumb+index": 0.13,
+    "index": 0.21,
+    "index, others rounded": 0.1,
+    "index+middle": 0.06,
 }
+_VARIED = {"hook": half_hooked, "crossed": crossed_at_tips}
+_TENSED = 0.45
 _WIDE = 0.25  # share of scenes that show a whole room
 _EMPTY = 0.14
 _TWO_HANDS = 0.15
@@ -71,9 +86,10 @@ def random_example(rng: np.random.Generator) -> list[Example]:
 
 
 def labelled_shape(label: str, rng: np.random.Generator) -> tuple[str, Pose, View]:
-    pose = random_pose(label, rng)
+    name = random_form(label, rng)
+    pose = _posed(name, rng)
     if label == OTHER:
-        views: list[View] = ["shown", "loose", "any", "any", "end-on"]
+        views = _telling_views(name)
         return label, pose, views[rng.integers(len(views))]
     if rng.random() < _OUTSTRETCHED[label]:
         return label, splayed(pose, rng), "outstretched"
@@ -82,8 +98,24 @@ def labelled_shape(label: str, rng: np.random.Generator) -> tuple[str, Pose, Vie
 
 def lookalike_shape(rng: np.random.Generator) -> tuple[str | None, Pose, View]:
     name = str(rng.choice(list(_LOOKALIKES), p=list(_LOOKALIKES.values())))
-    views: list[View] = ["end-on", "end-on", "any"] if name == "thumb" else ["shown", "loose"]
-    return FORMS[name].label, named_pose(name, rng), views[rng.integers(len(views))]
+    views: list[View] = ["end-on", "end-on", "any"] if name == "thumb" else ["shown"]
+    return FORMS[name].label, _posed(name, rng), views[rng.integers(len(views))]
+
+
+def _telling_views(name: str) -> list[View]:
+    """Those in which a shape can be told from a digit. Edge on, any raised fingers look like a 1."""
+    if name == "crossed":
+        return ["shown"]
+    if name == "hook" or FORMS[name].raised.any():
+        return ["shown", "loose"]
+    return ["shown", "loose", "any", "any", "end-on"]
+
+
+def _posed(name: str, rng: np.random.Generator) -> Pose:
+    pose = named_pose(name, rng)
+    if name in _VARIED and rng.random() < 0.7:
+        pose = _VARIED[name](pose, rng)
+    return tensed(pose, rng) if rng.random() < _TENSED else pose
 
 
 def _any_shape(rng: np.random.Generator) -> tuple[str | None, Pose, View]:

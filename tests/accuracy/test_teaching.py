@@ -43,11 +43,11 @@ def found(file, **patch_versions):
 
 def predictions(recognizer, files):
     versions = {kind: recognizer.patch_version(kind) for kind in NEWEST_VERSIONS}
-    rows = [
-        (label, *recognizer.name_hands(*found(file, **versions)))
-        for label, own in files.items()
-        for file in own
-    ]
+    rows = []
+    for label, own in files.items():
+        for frame, hands in (found(file, **versions) for file in own):
+            taken = hands.or_doubtful() if recognizer.takes_doubtful(frame.kind) else hands
+            rows.append((label, *recognizer.name_hands(frame, taken)))
     assert all(prediction.status != "error" for _, prediction in rows)
     return rows
 

@@ -14,7 +14,7 @@ from gesture.bundled import bundled
 from gesture.cli import main
 from gesture.evaluation import evaluate
 from gesture.evaluation.report import html_report
-from gesture.hands import depth_v1
+from gesture.hands import depth
 from gesture.hands.hand import Hands
 from gesture.sources import read_frame
 from gesture.streaming.stream import Stream
@@ -27,7 +27,7 @@ FIVE = min(bundled("samples/5").iterdir())
 def made_up(monkeypatch):
     def find(frame, *, limit=1, previous=(), explain=False):
         module.calls.append(SimpleNamespace(previous=previous, explain=explain))
-        return module.answer(depth_v1.find(frame, explain=explain))
+        return module.answer(depth.find(frame, explain=explain))
 
     module = SimpleNamespace(find=find, calls=[], answer=lambda found: found)
     monkeypatch.setitem(sys.modules, "made_up_finder", module)
@@ -91,7 +91,7 @@ def test_a_stream_hints_with_the_last_hands_of_the_same_finder(made_up):
 
 
 def test_each_hand_gets_a_prediction(made_up):
-    (two,) = depth_v1.find(read_frame(min(bundled("samples/2").iterdir())))
+    (two,) = depth.find(read_frame(min(bundled("samples/2").iterdir())))
     made_up.answer = lambda found: Hands([*found, two])
     predictions, found = of_version(MADE_UP).examine(read_frame(FIVE), limit=2)
     assert [(one.label, one.box) for one in predictions] == [("5", found[0].box), ("2", two.box)]

@@ -1,14 +1,12 @@
 import numpy as np
 
-from gesture.hands.depth_v1.network import shipped_networks
-from rebuild.depth import rendered_patches
+from rebuild.depth.classifier import rendered_patches
 from rebuild.fitting import fit_classifier
 
 
 def test_a_small_build_learns_the_digits_and_repeats_with_its_seed():
-    finder = shipped_networks()
-    training, validation = rendered_patches(finder, 700, [1]), rendered_patches(finder, 120, [2])
-    np.testing.assert_array_equal(rendered_patches(finder, 120, [2])[0], validation[0])
-    classifier = fit_classifier(1, *training, *validation)
+    training, validation = rendered_patches(500, [1]), rendered_patches(120, [2])
+    np.testing.assert_array_equal(rendered_patches(120, [2])[0], validation[0])
+    classifier = fit_classifier(2, *training, *validation)
     assert classifier.labels == ["1", "2", "3", "4", "5", "other"]
     assert classifier.validation["validation_accuracy"] > 0.6

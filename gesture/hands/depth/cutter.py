@@ -13,8 +13,8 @@ from gesture.hands.depth.surface import Surface
 
 NO_HAND, HAND, INVERTED_HAND = range(3)  # the last is a hand read with the wrong polarity
 # The cutter draws well from a crop that misses by less: palm radii, the log of the size, and radians.
-_WELL_PLACED = (0.35, 0.2, 0.45)
-_MOST_PASSES = 3
+_WELL_PLACED = (0.25, 0.07, 0.25)
+_MOST_PASSES = 4
 _HOPELESS = -7  # log odds; a crop less likely than this to hold a hand is not placed again
 # The cutter draws a hand crisply, and a blur where it guesses.
 _USUAL_BLUR = 0.08

@@ -14,6 +14,8 @@ from gesture.hands.depth.surface import Surface
 STRIDE = 8
 RADII = (2.6, 13.5)  # of the palms that it learnt, in the pixels that it is shown
 _FINEST = 1.25  # pixels of the frame in one of those; a smaller palm could not be read
+_CLOSE_RADIUS, _CLOSE_SIDE = 20, 120  # pixels, in a closer look
+_CROP_RADII = 3.4  # along the mean side of a tight crop
 _LEAST_HEAT = 0.06
 _MOST_PEAKS = 6
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
@@ -46,8 +48,31 @@ def propose(surface: Surface, detector: Network, area: int) -> list[Proposal]:
     pixel = max(math.sqrt(height * width / area), max(height, width) * STRIDE / area, _FINEST)
     size = tuple(STRIDE * max(1, math.ceil(side / pixel / STRIDE - 0.25)) for side in (width, height))
     margins = (np.array([width, height]) - 1 - pixel * (np.array(size) - 1)) / 2
-    to_frame = np.column_stack([pixel * np.eye(2), margins])
-    maps = detector(detector_channels(surface, to_frame, (size[0], size[1]))[None])[0][0]
+    return _proposals(surface, detector, np.column_stack([pixel * np.eye(2), margins]), (size[0], size[1]))
+
+
+def propose_within(surface: Surface, detector: Network, palm: Palm) -> list[Proposal]:
+    """Smaller palms around `palm`. Seen coarsely, a body passes for a hand, and hides the one before it."""
+    pixel = palm.radius / _CLOSE_RADIUS
+    if pixel < _FINEST:
+        return []
+    to_frame = np.column_stack([pixel * np.eye(2), np.array([palm.x, palm.y]) - pixel * _CLOSE_SIDE / 2])
+    return _proposals(surface, detector, to_frame, (_CLOSE_SIDE, _CLOSE_SIDE))
+
+
+def propose_whole(surface: Surface) -> list[Proposal]:
+    """A hand that fills the frame, as in a tight crop. With no arm or background, the heat map may miss it."""
+    height, width = surface.pixels.shape
+    radius = math.sqrt(height * width) / _CROP_RADII
+    if radius < RADII[0] * _FINEST or max(height, width) > 3 * min(height, width):
+        return []
+    return [Proposal(Palm(width / 2, height / 2, radius, 0), heat=0, openness=1)]
+
+
+def _proposals(
+    surface: Surface, detector: Network, to_frame: np.ndarray, size: tuple[int, int]
+) -> list[Proposal]:
+    maps = detector(detector_channels(surface, to_frame, size)[None])[0][0]
     heat = 0.5 + 0.5 * np.tanh(maps[0] / 2)
     peaks = np.argwhere((heat >= cv2.dilate(heat, _NEIGHBOURS)) & (heat > _LEAST_HEAT)).tolist()
     peaks = sorted(peaks, key=lambda peak: -heat[peak[0], peak[1]])[:_MOST_PEAKS]

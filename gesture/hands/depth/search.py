@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from gesture.hands.depth.cutter import INVERTED_HAND, Cutout, cut_out
-from gesture.hands.depth.detector import Proposal, propose
-from gesture.hands.depth.network import Networks
+from gesture.hands.depth.detector import Proposal, propose, propose_whole, propose_within
+from gesture.hands.depth.network import Network, Networks
 from gesture.hands.depth.palm import Palm
 from gesture.hands.depth.surface import Surface
 
@@ -12,6 +12,7 @@ from gesture.hands.depth.surface import Surface
 # is for far ones, and for those that lie between the first's sizes.
 _ROUNDS = ((104 * 80, 40 * 32), (160 * 120, 64 * 48))
 _MOST_TRIED = 3  # proposals in a round, for each hand that is wanted
+_HOT = 0.5  # if no hand is sure, the hottest proposal gets a closer look
 # In log odds, as `Cutout.score`
 SURE = 5.0
 PRESENT = 0.0
@@ -46,32 +47,39 @@ def _cutouts(
     surfaces: Sequence[Surface], networks: Networks, wanted: int, found: Sequence[Cutout]
 ) -> Iterator[Cutout]:
     """The caller adds to `found` as they come, which rules out places and the other polarity."""
-    tried: dict[Surface, list[Palm]] = {surface: [] for surface in surfaces}
+    tried: dict[Surface, list[Proposal]] = {surface: [] for surface in surfaces}
+    for surface, proposals in _rounds(surfaces, networks.detector, found, tried):
+        most = len(tried[surface]) + _MOST_TRIED * wanted
+        for proposal in sorted(proposals, key=lambda one: -one.promise):
+            palm, prior = proposal.palm, proposal.log_odds - _UNUSUAL_POLARITY * (surface is not surfaces[0])
+            is_taken = any(one.score > SURE and _overlap(one.palm, palm) for one in found)
+            if is_taken or any(_repeats(one.palm, palm) for one in tried[surface]):
+                continue
+            tried[surface].append(proposal)
+            cutout = cut_out(surface, palm, networks.cutter, prior)
+            if cutout.verdict.argmax() == INVERTED_HAND and len(surfaces) > 1:
+                cutout = cut_out(surfaces[surface is surfaces[0]], cutout.palm, networks.cutter)
+            yield cutout
+            if len(tried[surface]) == most:
+                break
+
+
+def _rounds(
+    surfaces: Sequence[Surface],
+    detector: Network,
+    found: Sequence[Cutout],
+    tried: dict[Surface, list[Proposal]],
+) -> Iterator[tuple[Surface, list[Proposal]]]:
     for areas in _ROUNDS:
         for surface in surfaces:
-            if any(one.score > SURE and one.surface is not surface for one in found):
-                continue
-            most = len(tried[surface]) + _MOST_TRIED * wanted
-            for proposal in _proposals(surface, networks, areas):
-                palm, prior = (
-                    proposal.palm,
-                    proposal.log_odds - _UNUSUAL_POLARITY * (surface is not surfaces[0]),
-                )
-                is_taken = any(one.score > SURE and _overlap(one.palm, palm) for one in found)
-                if is_taken or any(_repeats(one, palm) for one in tried[surface]):
-                    continue
-                tried[surface].append(palm)
-                cutout = cut_out(surface, palm, networks.cutter, prior)
-                if cutout.verdict.argmax() == INVERTED_HAND and len(surfaces) > 1:
-                    cutout = cut_out(surfaces[surface is surfaces[0]], cutout.palm, networks.cutter)
-                yield cutout
-                if len(tried[surface]) == most:
-                    break
-
-
-def _proposals(surface: Surface, networks: Networks, areas: Sequence[int]) -> list[Proposal]:
-    proposals = [proposal for area in areas for proposal in propose(surface, networks.detector, area)]
-    return sorted(proposals, key=lambda one: -one.promise)
+            if not any(one.score > SURE and one.surface is not surface for one in found):
+                yield surface, [proposal for area in areas for proposal in propose(surface, detector, area)]
+    hot = [(surface, one) for surface in surfaces for one in tried[surface] if one.heat > _HOT]
+    if hot and not _count_sure(found):
+        surface, hottest = max(hot, key=lambda pair: pair[1].heat)
+        yield surface, propose_within(surface, detector, hottest.palm)
+    if not _count_sure(found):
+        yield surfaces[0], propose_whole(surfaces[0])
 
 
 def _count_sure(cutouts: Sequence[Cutout]) -> int:
