@@ -9,7 +9,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from distortions import CORRUPTIONS, DISTORTIONS, judge_distorted
+from distortions import CORRUPTED_SETS, CORRUPTIONS, DISTORTIONS, judge_distorted
 from PIL import Image, ImageOps
 from recordings import SETS, SURE, Judged, count_right, judge, judge_letters, rate_of, showing, watch_clips
 
@@ -22,7 +22,6 @@ from svm.metrics import calibration_error
 TILE = (176, 132)
 STAGES = 5
 DISTORTED_SETS = ("senz3d", "kinect2")
-CORRUPTED_SETS = ("senz3d", "kinect2", "kinect1", "asl-digits")
 
 
 def write_errors(recognizer: Recognizer, judged: list[Judged], path: Path) -> None:

@@ -113,6 +113,7 @@ DISTORTIONS: dict[str, Distortion] = {
     "5% holes": _with_holes,
     "an object nearer than the hand": _with_nearer_object,
 }
+CORRUPTED_SETS = ("senz3d", "kinect2", "kinect1", "asl-digits")
 # What close hands from other sensors and programs look like. They take frames in which near is dark.
 CORRUPTIONS: dict[str, Distortion] = {
     "enlarged": lambda depth, box, _: _enlarged(depth, box),

@@ -167,7 +167,7 @@ def splayed(pose: Pose, rng: np.random.Generator) -> Pose:
 
 
 def tensed(pose: Pose, rng: np.random.Generator) -> Pose:
-    """As it is made for a camera: raised fingers straight, the fist high, and a lone index leaning over it."""
+    """As it is made for a camera: raised fingers straight, the fist high, a lone index leaning over it."""
     pose = pose.strained(rng.uniform(0.1, 0.7))
     flexion, spread = pose.flexion.copy(), pose.spread.copy()
     flexion[~pose.raised, 0] -= np.radians(rng.uniform(0, 18)) * pose.raised.any()

@@ -14,7 +14,6 @@ from gesture.sources.frame import Kind
 from gesture.training.samples import Sample
 
 MOST_COPIES = 12  # of one sample, itself included
-ROWS_WANTED = 1500  # before mirroring; with more samples than this, copies add time and little else
 
 # Standard deviations
 TURN = np.radians(7)
@@ -22,9 +21,16 @@ STRETCH = 0.06
 SHIFT = 1.5  # pixels
 DIRECTION = np.radians(15)
 
-# The depth finder is less sure than the colour one of where a hand points, so each copy turns further.
-_MORE_TURN = {"depth": np.radians(1.5), "colour": 0}
-_PIVOTS = {"depth": np.array([0.5, 0.6]) * PATCH_SIZE, "colour": np.array([0.5, 0.7]) * PATCH_SIZE}
+
+@dataclass(frozen=True)
+class _Copying:
+    rows: int = 1500  # before mirroring; with more samples than this, copies add time and little else
+    pivot: tuple[float, float] = (0.5, 0.7)  # in the patch's sides
+    more_turn: float = 0.0  # of each copy than of the last
+
+
+# The learned depth finder is less sure of where a hand points, and centres the whole hand, not its palm.
+_COPYING: dict[tuple[Kind, int], _Copying] = {("depth", 2): _Copying(3000, (0.5, 0.6), np.radians(1.5))}
 
 
 @dataclass(frozen=True)
@@ -53,19 +59,22 @@ class Examples:
         return (self.copy == 0) & ~self.mirrored
 
 
-def augment(samples: Sequence[Sample], kind: Kind, *, reverse_fingers: bool = False) -> Examples:
+def augment(
+    samples: Sequence[Sample], kind: Kind, patch_version: int, *, reverse_fingers: bool = False
+) -> Examples:
     """The colour route draws either hand as the same one, so a mirror changes only the direction.
 
     With `reverse_fingers`, half its mirror images have their patch mirrored instead, as depth's all do.
     That passes the little finger for the index, which suits only a model with no other use for it.
     """
-    copies = int(np.clip(ROWS_WANTED // len(samples), 1, MOST_COPIES))
+    copying = _COPYING.get((kind, patch_version), _Copying())
+    copies = int(np.clip(copying.rows // len(samples), 1, MOST_COPIES))
     in_patch = np.full(copies, True) if kind == "depth" else reverse_fingers & (np.arange(copies) % 2 == 1)
     rng = np.random.default_rng(0)
     shapes, outlines, directions = [], [], []
     for hand in (sample.hand for sample in samples):
         patches = np.array(
-            [hand.patch, *(_warped(hand.patch, kind, copy, rng) for copy in range(copies - 1))]
+            [hand.patch, *(_warped(hand.patch, copying, copy, rng) for copy in range(copies - 1))]
         )
         patches = np.vstack([patches, np.where(in_patch[:, None, None], patches[:, :, ::-1], patches)])
         angles = hand.angle + np.append(0, rng.normal(0, DIRECTION, copies - 1))
@@ -80,9 +89,9 @@ def augment(samples: Sequence[Sample], kind: Kind, *, reverse_fingers: bool = Fa
     )
 
 
-def _warped(patch: np.ndarray, kind: Kind, copy: int, rng: np.random.Generator) -> np.ndarray:
-    turn = rng.normal(0, TURN + copy * _MORE_TURN[kind])
+def _warped(patch: np.ndarray, copying: _Copying, copy: int, rng: np.random.Generator) -> np.ndarray:
+    turn, pivot = rng.normal(0, TURN + copy * copying.more_turn), PATCH_SIZE * np.array(copying.pivot)
     scales = np.exp(rng.normal(0, STRETCH) + rng.normal(0, STRETCH / 2, 2))
     linear = np.array([[np.cos(turn), -np.sin(turn)], [np.sin(turn), np.cos(turn)]]) * scales
-    offset = _PIVOTS[kind] - linear @ _PIVOTS[kind] + rng.normal(0, SHIFT, 2)
+    offset = pivot - linear @ pivot + rng.normal(0, SHIFT, 2)
     return cv2.warpAffine(patch, np.column_stack([linear, offset]), patch.shape)

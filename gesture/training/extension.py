@@ -51,7 +51,7 @@ class Table:
 class ExtendingLearner:
     def __init__(self, samples: Sequence[Sample], kind: Kind, base: Classifier) -> None:
         self._samples, self._base = samples, base
-        self._examples = augment(samples, kind)
+        self._examples = augment(samples, kind, base.patch_version)
         if base.projection:
             self._examples = replace(self._examples, shapes=base.projection(self._examples.shapes))
         self._machines = base.svm.to_machines()

@@ -20,7 +20,7 @@ class FreshLearner:
 
     def __init__(self, samples: Sequence[Sample], kind: Kind) -> None:
         self._samples, self._kind = samples, kind
-        self._examples = augment(samples, kind, reverse_fingers=True)
+        self._examples = augment(samples, kind, NEWEST_VERSIONS[kind], reverse_fingers=True)
 
     def choose(self, chosen: np.ndarray) -> Settings:
         return Search(self._samples, self._examples, chosen).settings()

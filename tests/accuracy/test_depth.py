@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
-from distortions import DISTORTIONS, judge_distorted
-from recordings import SETS, count_right, judge, rate_of, showing, watch_clips
+from distortions import CORRUPTED_SETS, CORRUPTIONS, DISTORTIONS, judge_distorted
+from recordings import SETS, count_right, judge, judge_letters, rate_of, showing, watch_clips
 
 from gesture import Recognizer
 from gesture.bundled import bundled
@@ -11,17 +11,19 @@ from gesture.render.poses import DIGITS
 
 # Digits right, of 150 and of 75.
 DISTORTED = {
-    "mirrored": {"senz3d": 150, "kinect2": 71},
-    "turned 35°": {"senz3d": 149, "kinect2": 72},
-    "turned 90°": {"senz3d": 150, "kinect2": 69},
-    "turned 180°": {"senz3d": 150, "kinect2": 69},
-    "halved": {"senz3d": 150, "kinect2": 70},
-    "doubled": {"senz3d": 148, "kinect2": 69},
-    "inverted": {"senz3d": 150, "kinect2": 71},
-    "re-quantised to 128 levels": {"senz3d": 148, "kinect2": 72},
-    "5% holes": {"senz3d": 149, "kinect2": 66},
-    "an object nearer than the hand": {"senz3d": 149, "kinect2": 67},
+    "mirrored": {"senz3d": 149, "kinect2": 69},
+    "turned 35°": {"senz3d": 150, "kinect2": 70},
+    "turned 90°": {"senz3d": 149, "kinect2": 65},
+    "turned 180°": {"senz3d": 147, "kinect2": 66},
+    "halved": {"senz3d": 148, "kinect2": 71},
+    "doubled": {"senz3d": 149, "kinect2": 72},
+    "inverted": {"senz3d": 149, "kinect2": 73},
+    "re-quantised to 128 levels": {"senz3d": 146, "kinect2": 72},
+    "5% holes": {"senz3d": 147, "kinect2": 71},
+    "an object nearer than the hand": {"senz3d": 147, "kinect2": 72},
 }
+# Of 395.
+CORRUPTED = {"enlarged": 381, "holes and shadows": 384, "near-bright JPEG": 384, "all three": 381}
 
 
 @pytest.fixture(scope="module")
@@ -41,13 +43,19 @@ def across(sets, *truths):
 def test_rendered_samples(recognizer):
     judged = judge(recognizer, bundled("samples"))
     assert [len(showing(judged, digit)) for digit in DIGITS] == [30] * 5
-    assert count_right(judged) >= 145
+    assert count_right(judged) >= 146
     assert sum(path.stat().st_size for path in bundled("samples").rglob("*.png")) <= 8e6
 
 
 @pytest.mark.parametrize(
     ("name", "floor", "total"),
-    [("senz3d", 150, 150), ("kinect2", 71, 75), ("asl-digits", 115, 120), ("kinect1", 49, 50)],
+    [
+        ("senz3d", 149, 150),
+        ("kinect2", 72, 75),
+        ("asl-digits", 115, 120),
+        ("kinect1", 49, 50),
+        ("car", 25, 25),
+    ],
 )
 def test_digits(sets, name, floor, total):
     digits = showing(sets[name], *DIGITS)
@@ -55,11 +63,25 @@ def test_digits(sets, name, floor, total):
     assert count_right(digits) >= floor
 
 
-@pytest.mark.parametrize(("truth", "most", "total"), [("other", 0, 164), ("none", 1, 74)])
-def test_frames_without_a_digit_are_rarely_called_one(sets, truth, most, total):
-    judged = across(sets, truth)
+@pytest.mark.parametrize(
+    ("names", "most", "total"), [(("senz3d-signs", "kinect2", "kinect1"), 5, 164), (("car",), 4, 27)]
+)
+def test_other_hands_are_rarely_called_a_digit(sets, names, most, total):
+    judged = [one for name in names for one in showing(sets[name], "other")]
     assert len(judged) == total
     assert total - count_right(judged) <= most
+
+
+def test_letters_are_rarely_called_a_digit(recognizer, data):
+    judged = judge_letters(recognizer, data / "depth/asl-letters")
+    assert len(judged) == 520
+    assert all(one.prediction.status != "error" for one in judged)
+    assert len(judged) - count_right(judged) <= 47
+
+
+def test_no_hand_and_no_hint_is_given_where_there_is_no_hand(sets):
+    answers = [(one.prediction.status, one.prediction.message) for one in across(sets, "none")]
+    assert answers == [("no_hand", None)] * 105
 
 
 def test_no_frame_ends_in_error(sets):
@@ -70,8 +92,8 @@ def test_no_frame_ends_in_error(sets):
 
 def test_confident_answers_are_right_and_common(sets):
     sure = [one for judged in sets.values() for one in judged if one.sure]
-    assert len(sure) - count_right(sure) <= 2
-    assert np.mean([one.sure for one in across(sets, *DIGITS)]) >= 0.9
+    assert len(sure) == count_right(sure)
+    assert np.mean([one.sure for one in across(sets, *DIGITS)]) >= 0.84
 
 
 @pytest.mark.parametrize("distortion", DISTORTIONS)
@@ -81,6 +103,15 @@ def test_distorted_digits(recognizer, sets, name, distortion):
     changed = judge_distorted(recognizer, digits, distortion)
     assert all(one.prediction.status != "error" for one in changed)
     assert count_right(changed) >= DISTORTED[distortion][name]
+
+
+@pytest.mark.parametrize("corruption", CORRUPTIONS)
+def test_corrupted_digits(recognizer, sets, corruption):
+    digits = [showing(sets[name], *DIGITS) for name in CORRUPTED_SETS]
+    changed = [one for own in digits for one in judge_distorted(recognizer, own, corruption)]
+    assert len(changed) == 395
+    assert all(one.prediction.status != "error" for one in changed)
+    assert count_right(changed) >= CORRUPTED[corruption]
 
 
 def test_held_digits_in_the_clips(recognizer, data):

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from gesture.hands.depth.cutter import Cutout
+from gesture.hands.depth.cutter import HOLE_COST, Cutout
 from gesture.hands.depth.network import load_networks
 from gesture.hands.depth.patch import draw_patch
 from gesture.hands.depth.picture import stages
@@ -24,9 +24,11 @@ def find(frame: Frame, *, limit: int = 1, previous: Sequence[Hand] = (), explain
     track = getattr(previous, "track", None)
     cutouts, track = follow(frame, track if isinstance(track, Track) else Track(), load_networks(), limit)
     hands = [_hand(cutout, explain) for cutout in cutouts if not cutout.is_hole]
+    if cutouts and not hands and cutouts[0].score > PRESENT - HOLE_COST:
+        return Hands(message=TOO_CLOSE, track=track)
     if cutouts and cutouts[0].score <= PRESENT:
         return Hands(track=track, doubtful=hands)
-    return Hands(hands, message=TOO_CLOSE if cutouts and not hands else None, track=track)
+    return Hands(hands, track=track)
 
 
 def _hand(cutout: Cutout, explain: bool) -> Hand:

@@ -23,7 +23,7 @@ _BLUR_COST = 30  # in log odds
 _USUAL_SIZE = 0.1  # a radius, over the frame's mean side
 _OPEN = 0.7
 _MOST_MISSING = 0.6  # share of a hand
-_HOLE_COST = 4  # in log odds; shadows often have the shape of a hand
+HOLE_COST = 4  # in log odds; shadows often have the shape of a hand
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +47,7 @@ class Cutout:
         blur = 1 - float(silhouette @ silhouette / (silhouette.sum() + 1))
         odds = math.log((self.presence + 1e-6) / (1 - self.presence + 1e-6))
         size = math.log(self.palm.radius**2 / (self.surface.pixels.size * _USUAL_SIZE**2))
-        doubt = _BLUR_COST * max(blur - _USUAL_BLUR, 0) + _HOLE_COST * self.is_hole
+        doubt = _BLUR_COST * max(blur - _USUAL_BLUR, 0) + HOLE_COST * self.is_hole
         return self.prior + odds + min(max(size, -1.5), 2) - doubt
 
     @property

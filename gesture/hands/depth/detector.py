@@ -61,7 +61,7 @@ def propose_within(surface: Surface, detector: Network, palm: Palm) -> list[Prop
 
 
 def propose_whole(surface: Surface) -> list[Proposal]:
-    """A hand that fills the frame, as in a tight crop. With no arm or background, the heat map may miss it."""
+    """A hand that fills the frame, as in a tight crop. With no arm around it, the heat map may miss it."""
     height, width = surface.pixels.shape
     radius = math.sqrt(height * width) / _CROP_RADII
     if radius < RADII[0] * _FINEST or max(height, width) > 3 * min(height, width):

@@ -58,7 +58,8 @@ def _cutouts(
             tried[surface].append(proposal)
             cutout = cut_out(surface, palm, networks.cutter, prior)
             if cutout.verdict.argmax() == INVERTED_HAND and len(surfaces) > 1:
-                cutout = cut_out(surfaces[surface is surfaces[0]], cutout.palm, networks.cutter)
+                other, prior = surfaces[surface is surfaces[0]], min(proposal.log_odds, 0)
+                cutout = cut_out(other, cutout.palm, networks.cutter, prior)
             yield cutout
             if len(tried[surface]) == most:
                 break
