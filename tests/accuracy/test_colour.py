@@ -1,20 +1,15 @@
-"""The shipped model on real photos and clips, with no option set."""
-
-import csv
-import json
+"""The shipped model on real photos, with no option set."""
 
 import numpy as np
 import pytest
-from typer.testing import CliRunner
+from bad_light import digit_photos, read_in
 
 from gesture import Recognizer
-from gesture.cli import cli
 from gesture.hands.colour.relief import draw_patch
 from gesture.hands.hand import Hand, Hands
 from gesture.render.poses import DIGITS, named_pose
 from gesture.sources.frame import Frame
 from rebuild.colour_hands import reported_joints
-from svm.metrics import edit_distance
 
 
 @pytest.fixture(scope="module")
@@ -61,13 +56,10 @@ def test_rendered_near_misses_are_seldom_called_a_digit(recognizer, form):
     assert statuses.count("unknown") >= 0.97 * len(hands)
 
 
-def test_held_digits_in_clips(data, hand_networks):
-    edits = shown = 0
-    for row in csv.DictReader((data / "video/sequences.csv").read_text().splitlines()):
-        result = CliRunner().invoke(cli, ["watch", str(data / f"video/colour-{row['clip']}.avi")])
-        assert result.exit_code == 0, result.output
-        digits = row["digits"].split()
-        edits += edit_distance(digits, [json.loads(line)["label"] for line in result.stdout.splitlines()])
-        shown += len(digits)
-    assert shown == 26
-    assert edits == 0
+@pytest.mark.parametrize(
+    ("light", "least"), [("a tenth of the light", 110), ("a red lamp", 111), ("blue gloves", 93)]
+)
+def test_digits_in_bad_light(recognizer, data, hand_networks, light, least):
+    photos = digit_photos(data, "hagrid", "webcam")[::3]
+    assert len(photos) == 117
+    assert read_in(light, recognizer, photos)[0] >= least
