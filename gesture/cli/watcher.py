@@ -27,7 +27,7 @@ from gesture.streaming.idle import IdleGate
 from gesture.streaming.options import WatchOptions
 from gesture.streaming.stream import Step, Stream
 
-_UNDER_RULES = {"raised": True, "reconnect": True}
+_UNDER_RULES: dict[str, Any] = {"raised": True, "reconnect": True}
 
 
 class Watcher:

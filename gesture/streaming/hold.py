@@ -56,7 +56,7 @@ class Hold:
         if not all(hand.entered and hand in matched for hand in self._entered):
             self.held = None
         due = self._due(time, elapsed, options)
-        return due and self._enter(due, time, options)
+        return self._enter(due, time, options) if due else None
 
     def finish(self, options: WatchOptions) -> HeldGesture | None:
         """The gesture that was waiting for the other hand, which can't come once the frames have ended."""

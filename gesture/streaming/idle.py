@@ -131,7 +131,8 @@ class _Scene:
             x, y, width, height = np.divide(hand.box, self._side)
             margin = _AROUND_HAND * max(width, height)
             corners = np.array([[x - margin, y - margin], [x + width + margin, y + height + margin]], int)
-            cv2.rectangle(away, *corners.tolist(), 0, cv2.FILLED)
+            start, end = corners.tolist()
+            cv2.rectangle(away, start, end, 0, cv2.FILLED)
         return away
 
     def _cells(self, frame: Frame) -> np.ndarray:

@@ -137,7 +137,7 @@ class Stream:
     def interrupt(self) -> Release | None:
         """Ends what is held, when the frames end or break off. The stream may go on afterwards."""
         held, self._hold, self._found_by = self._hold.held, Hold(), None
-        return held and Release(self._time, held)
+        return Release(self._time, held) if held else None
 
     def _release_of(self, before: HeldGesture | None) -> Release | None:
         return Release(self._time, before) if before and self._hold.held is not before else None

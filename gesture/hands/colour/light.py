@@ -112,8 +112,7 @@ def advice(bgr: np.ndarray) -> str | None:
 
 def _levels(bgr: np.ndarray) -> _Levels:
     # Four pixels are averaged, or a dark frame's range would be that of its noise.
-    sample = thinned(bgr, 160).astype(np.float32)
-    sample = cv2.blur(sample, (2, 2))[::2, ::2].reshape(-1, 3)
+    sample = cv2.blur(thinned(bgr, 160).astype(np.float32), (2, 2))[::2, ::2].reshape(-1, 3)
     lit = sample[sample.any(axis=1)]  # pure black is a border or a mask, and says nothing of the light
     ordered = np.sort(lit if len(lit) else sample, axis=0)
     return _Levels(*ordered[[len(ordered) // 100, len(ordered) // 2, -1 - len(ordered) // 100]].astype(float))

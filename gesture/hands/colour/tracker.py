@@ -26,7 +26,7 @@ _MOST_MISSES = 2  # looks in a row in which the detector saw no palm there, afte
 # Seconds.
 _READ_AT_LEAST_EVERY = 0.35  # in dim light a finger can move unnoticed
 _DOUBTED_FOR = 0.35  # at most, since it was last proven
-_LOOK_IN_DOUBT_EVERY = 0.09
+_LOOK_IN_DOUBT_EVERY = 0.19
 _LOOK_FURTHER_EVERY = 0.25
 _LOOK_FOR_PARTNER_EVERY = 0.19
 _LOOK_FOR_RIVAL_EVERY = 1.0

@@ -94,7 +94,7 @@ class Connection:
         """The step's event, unless it is of a gesture that has been up since the connection before."""
         now = step.frame.time or 0.0
         self._first_time = now if self._first_time is None else self._first_time
-        label, carried = step.event and step.event.label, self._carried
+        label, carried = step.event.label if step.event else None, self._carried
         overdue = now - self._first_time > self._tab.options.hold + _CARRIED_FOR
         if label or (overdue and step.label != carried):
             self._carried = None
