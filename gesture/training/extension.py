@@ -30,7 +30,7 @@ NEAR = 0.5  # as a share of the mean squared distance between two of the base's 
 CLAIM = 0.5  # if the base gives this share of a gesture's samples another label, they contradict it
 # A few samples cover less of their gesture than the stand-ins do of theirs, so an unseen hand of a new
 # gesture scores low. The even chance moves by this much of the margin, in its favour.
-HEAD_START = 0.2
+HEAD_START = 0.3
 TOLERANCE = 0.03  # of the margin: too little to move an answer, and it saves most of the solver's steps
 
 

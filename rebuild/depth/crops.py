@@ -87,7 +87,7 @@ def random_crop(
             palm = replace(palm, angle=math.atan2(x, -y) + rng.normal(0, 0.2))
         to_drawing = hand.to_drawing @ np.vstack([palm.crop_to_frame(), (0, 0, 1)])
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        drawing = cv2.warpAffine(hand.drawing, to_drawing, (CROP_SIZE, CROP_SIZE), flags=flags)
+        cv2.warpAffine(hand.drawing, to_drawing, (CROP_SIZE, CROP_SIZE), drawing, flags)
         correction, extension = palm.correction(hand.palm), hand.extension - 3
     channels = cutter_channels(example.inverted() if inverted else example.surface, palm)
     if rng.random() < 0.5:

@@ -57,8 +57,8 @@ def is_8_bit(way):
         pytest.param(
             [way for way in WAYS if is_8_bit(way) and "JPEG" not in way.container], 6, 0, id="8 bits"
         ),
-        # Of 36. Where near is dark, the ringing around invalid pixels looks near.
-        pytest.param([way for way in WAYS if "JPEG" in way.container], 6, 3, id="JPEG"),
+        # Of 36.
+        pytest.param([way for way in WAYS if "JPEG" in way.container], 6, 1, id="JPEG"),
     ],
 )
 def test_the_digit_does_not_depend_on_the_saving(tmp_path, chosen, scenes_each, allowed):

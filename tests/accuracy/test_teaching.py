@@ -73,7 +73,7 @@ def check(name, figure, total, least):
 
 def test_eleven_gestures_from_five_frames_each(data, version, tmp_path):
     first, rest = split(files_of(data / "depth/senz3d") | files_of(data / "depth/senz3d-signs"), 5)
-    check("11 gestures", score(taught(first, tmp_path), rest), 275, 270)
+    check("11 gestures", score(taught(first, tmp_path), rest), 275, {1: 271, 2: 270}[version])
 
 
 def test_letters(data, version):
@@ -126,4 +126,4 @@ def test_untaught_shapes_are_unknown(data, version):
     signs = files_of(data / "depth/senz3d-signs", ["fist", "horns"])
     rows = predictions(gesture.train(data / "depth/senz3d"), signs)
     unknown = sum(prediction.status == "unknown" for _, prediction in rows)
-    check("fist and horns unknown", (unknown, len(rows)), 60, 58)
+    check("fist and horns unknown", (unknown, len(rows)), 60, {1: 58, 2: 60}[version])

@@ -74,7 +74,8 @@ def _rounds(
     for areas in _ROUNDS:
         for surface in surfaces:
             if not any(one.score > SURE and one.surface is not surface for one in found):
-                yield surface, [proposal for area in areas for proposal in propose(surface, detector, area)]
+                wide = [round(area * _widening(surface)) for area in areas]
+                yield surface, [proposal for area in wide for proposal in propose(surface, detector, area)]
     hot = [(surface, one) for surface in surfaces for one in tried[surface] if one.heat > _HOT]
     if hot and not _count_sure(found):
         surface, hottest = max(hot, key=lambda pair: pair[1].heat)
@@ -93,3 +94,9 @@ def _overlap(one: Palm, other: Palm) -> bool:
 
 def _repeats(one: Palm, other: Palm) -> bool:
     return one.distance(other) < 0.5 and 0.75 < one.radius / other.radius < 1.33
+
+
+def _widening(surface: Surface) -> float:
+    """A hand's size goes by the frame's height, so a frame wider than 4:3 needs more pixels."""
+    height, width = surface.pixels.shape
+    return min(max(0.75 * width / height, 1.0), 2.0)
