@@ -74,7 +74,7 @@ def random_crop(
 ) -> tuple[np.ndarray, ...]:
     """Channels, the wanted drawing, what the crop is, the wanted correction, and the fingers' extension."""
     drawing, correction, extension = np.zeros((CROP_SIZE, CROP_SIZE, 4), np.uint8), np.zeros(5), np.zeros(5)
-    if (chance := rng.random()) < _FALSE:
+    if (chance := rng.random()) < _FALSE and false:  # a barely trained detector proposes nothing
         mistake = false[int(rng.integers(len(false)))]
         example, inverted, kind = mistake.example, mistake.inverted, NO_HAND
         palm = missed(mistake.palm, rng, 0)
