@@ -50,11 +50,10 @@ class Cutout:
         doubt = _BLUR_COST * max(blur - _USUAL_BLUR, 0) + HOLE_COST * self.is_hole
         return self.prior + odds + min(max(size, -1.5), 2) - doubt
 
-    @property
-    def is_well_placed(self) -> bool:
+    def is_well_placed(self, slack: float) -> bool:
         right, down, growth, cos, sin = self.crop.correction(self.palm).tolist()
         misses = math.hypot(right, down), abs(growth), abs(math.atan2(sin, cos))
-        return all(miss < most for miss, most in zip(misses, _WELL_PLACED, strict=True))
+        return all(miss < slack * most for miss, most in zip(misses, _WELL_PLACED, strict=True))
 
     @cached_property
     def openness(self) -> float:
@@ -76,11 +75,11 @@ class Cutout:
         return bool(silhouette @ self.channels[1].ravel() > _MOST_MISSING * silhouette.sum())
 
 
-def cut_out(surface: Surface, palm: Palm, cutter: Network, prior: float = 0.0) -> Cutout:
-    """Moves the crop after the hand until it is well placed."""
+def cut_out(surface: Surface, palm: Palm, cutter: Network, prior: float = 0.0, slack: float = 1.0) -> Cutout:
+    """Moves the crop after the hand until it is well placed, or misses by less than `slack` times as much."""
     for _ in range(_MOST_PASSES):
         cutout = cut_once(surface, palm, cutter, prior)
-        if cutout.score < _HOPELESS or cutout.is_well_placed:
+        if cutout.score < _HOPELESS or cutout.is_well_placed(slack):
             break
         palm = cutout.palm
     return cutout

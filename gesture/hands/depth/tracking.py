@@ -14,6 +14,7 @@ from gesture.sources.frame import Frame, Near
 _SEARCH_EVERY = 0.3
 _SEARCH_EVERY_IF_RAISED = 1.0
 _WAS_THERE = 2.0  # in log odds
+_SLACK = 2.0  # the next frame places the crop again anyway
 _FURTHER_HAND = 3.0  # the least score of any hand but the first
 _LOYALTY = 1.1  # another hand takes over only if it is this much more prominent
 
@@ -30,12 +31,12 @@ class Track:
 def follow(frame: Frame, track: Track, networks: Networks, limit: int) -> tuple[list[Cutout], Track]:
     """With an empty `track`, this is a search. The first hand may score less than `PRESENT`."""
     surface, time = read_surface(frame.pixels, frame.near or track.near), frame.time or 0.0
-    cutouts = [cut_out(surface, palm, networks.cutter, _WAS_THERE) for palm in track.palms[:limit]]
+    cutouts = [cut_out(surface, palm, networks.cutter, _WAS_THERE, _SLACK) for palm in track.palms[:limit]]
     followed = distinct([cutout for cutout in cutouts if cutout.score > PRESENT])
     sure = sum(cutout.score > SURE for cutout in followed)
     all_raised = sure == limit and all(cutout.is_raised for cutout in followed)
     pause = _SEARCH_EVERY_IF_RAISED if all_raised else _SEARCH_EVERY
-    if sure and len(followed) == len(cutouts) and 0 <= time - track.searched < pause:
+    if followed and len(followed) == len(cutouts) and 0 <= time - track.searched < pause:
         return followed, Track(_palms(followed), surface.near, track.searched)
     surfaces = [surface]
     if frame.near is None and not sure:
