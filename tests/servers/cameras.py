@@ -118,6 +118,8 @@ def _jpeg(picture):
 
 
 class _MjpegHandler(BaseHTTPRequestHandler):
+    disable_nagle_algorithm = True  # or small pictures arrive in bursts
+
     def do_GET(self):
         camera, path = self.server.owner, self.path.partition("?")[0]
         if camera.login and self.headers["Authorization"] != camera.login:
