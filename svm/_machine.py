@@ -12,6 +12,9 @@ from svm._estimator import Estimator, margin_width
 from svm._gram import TILE, Gram, spans
 from svm._kernel import Kernel, KernelChoice, Points, shifted
 
+# Up to this size float32 saves no time, and its rounding differs between a row alone and in a batch.
+_FEW_VALUES = 4096
+
 # Maps kernel values (samples, support vectors) to Σ β K for each machine (samples, machines).
 Combine = Callable[[np.ndarray], np.ndarray]
 
@@ -32,7 +35,9 @@ class Expansion:
             self._points = Points(vectors, vectors)
             return
         self._origin = kernel.origin(vectors) if len(vectors) else np.zeros(vectors.shape[1])
-        self._points = kernel.prepare(vectors, self._origin, largest)
+        self._points = kernel.prepare(
+            vectors, self._origin, largest if vectors.size > _FEW_VALUES else np.inf
+        )
         if kernel.function == "linear":  # w = Σ β x, and the origin drops out as Σ β = 0
             self.weights = combine(self._points.values.T).T
 
