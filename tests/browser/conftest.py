@@ -46,8 +46,8 @@ def page(browser, app):
 def camera(page, camera_clip):
     """Allows the camera. `camera(images)` sets what it plays, in a loop, from the next time it is opened."""
 
-    def show(images, seconds_each=1.0):
-        write_clip(camera_clip, images, seconds_each)
+    def show(images, seconds_each=1.0, grain=0):
+        write_clip(camera_clip, images, seconds_each, grain=grain)
         page.context.grant_permissions(["camera"])
 
     return show

@@ -71,13 +71,19 @@ def launch_chromium(playwright, executable, clip):
     return playwright.chromium.launch(executable_path=executable, args=flags)
 
 
-def write_clip(path, images, seconds_each, rate=15):
-    """A Y4M video of BGR `images`, each letterboxed to the camera's size. With none, it is black."""
+def write_clip(path, images, seconds_each, rate=15, grain=0):
+    """A Y4M video of BGR `images`, each letterboxed to the camera's size. With none, it is black.
+
+    With `grain`, in levels, no two frames are the same, as in a real camera.
+    """
+    rng = np.random.default_rng(0)
     unfinished = path.with_suffix(".part")
     with unfinished.open("wb") as clip:
         clip.write("YUV4MPEG2 W{} H{} F{}:1 Ip A1:1 C420jpeg\n".format(*CAMERA_SIZE, rate).encode())
         for image in images or [np.zeros((6, 8, 3), np.uint8)]:
             fitted = np.asarray(ImageOps.pad(Image.fromarray(image), CAMERA_SIZE))
-            planes = cv2.cvtColor(fitted, cv2.COLOR_BGR2YUV_I420).tobytes()
-            clip.write((b"FRAME\n" + planes) * max(1, round(seconds_each * rate)))
+            planes = cv2.cvtColor(fitted, cv2.COLOR_BGR2YUV_I420)
+            for _ in range(max(1, round(seconds_each * rate))):
+                noise = rng.integers(0, grain + 1, planes.shape, np.uint8)
+                clip.write(b"FRAME\n" + cv2.add(planes, noise).tobytes())
     unfinished.replace(path)  # a camera that is still open keeps the old file

@@ -1,5 +1,10 @@
 """What a user does, in the words of the browser tests."""
 
+import time
+from contextlib import suppress
+
+from browser.harness import PATIENCE_MS
+from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 from playwright.sync_api import expect
 
 from gesture import Recognizer
@@ -33,6 +38,18 @@ def go_to(page, title):
 
 def choose_source(page, name):
     page.get_by_role("radio", name=name).click()
+
+
+def choose(page, box, option):
+    """A scroll closes the list, and the one that brings the box into view can arrive after the click."""
+    field, deadline = page.get_by_role("combobox", name=box), time.monotonic() + PATIENCE_MS / 1000
+    while time.monotonic() < deadline:
+        if field.get_attribute("aria-expanded") != "true":
+            field.click()
+        with suppress(PlaywrightTimeoutError):
+            page.get_by_role("option", name=option).click(timeout=3000)
+            return
+    raise AssertionError(f"{box!r} never offered {option!r}")
 
 
 def press(page, name):

@@ -6,7 +6,7 @@ import shutil
 import numpy as np
 import pytest
 from browser.file_steps import give_size
-from browser.steps import go_to, press
+from browser.steps import choose, go_to, press
 from evaluation.sets import MARKUP, sure_samples, write_flawed_set
 from playwright.sync_api import expect
 
@@ -41,11 +41,6 @@ def frames(page):
     return page.locator(".card .name")
 
 
-def pick(page, field, option):
-    page.get_by_role("combobox", name=field).click()
-    page.get_by_role("option", name=option, exact=True).click()
-
-
 def test_uploads_get_cards_and_a_csv_under_their_own_names(page):
     three, five = (sure_samples(label)[0].read_bytes() for label in "35")
     upload(page, {"=1+1.png": three, f"{MARKUP}.png": five, "cut.png": five[:200], 'say "5".png': five})
@@ -69,14 +64,14 @@ def test_an_uploaded_folder_is_filtered_by_label_status_and_confidence(page, fla
     expect(frames(page)).to_have_count(9)
     page.get_by_role("slider").first.press("ArrowRight")
     expect(frames(page)).to_have_count(7)  # those that have a confidence
-    pick(page, "Label", "5 (2)")
+    choose(page, "Label", "5 (2)")
     expect(frames(page)).to_have_text(["flawed/2/=five & 五.png", "flawed/2/really five.png"])
     page.keyboard.press("Escape")
     go_to(page, "Stages")
     go_to(page, "Batch")
     expect(frames(page)).to_have_text(["flawed/2/=five & 五.png", "flawed/2/really five.png"])
     expect(page.get_by_role("slider").first).to_have_attribute("aria-valuetext", "1%")
-    pick(page, "Status", "no hand")
+    choose(page, "Status", "no hand")
     expect(page.get_by_text("No frame passes these filters")).to_be_visible()
 
 

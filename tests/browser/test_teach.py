@@ -1,7 +1,16 @@
 import cv2
 import pytest
 from browser.harness import running_app
-from browser.steps import CAMERA_SPY, expect_gesture, expect_notice, go_to, model_picker, press, reopen_camera
+from browser.steps import (
+    CAMERA_SPY,
+    choose,
+    expect_gesture,
+    expect_notice,
+    go_to,
+    model_picker,
+    press,
+    reopen_camera,
+)
 from playwright.sync_api import expect
 from rendered_photos import PHOTOS
 
@@ -40,7 +49,7 @@ def test_record_two_gestures_train_and_see_them_live(page, own_app, camera, hand
     page.goto(f"{own_app.url}/teach")
     expect(page.get_by_role("button", name="Train")).to_be_disabled()
     for count, (name, images) in enumerate(shown.items(), 1):
-        camera(images, seconds_each=1.5)
+        camera(images, seconds_each=1.5, grain=3)  # copies of a frame are never held out
         reopen_camera(page)
         expect(page.locator(".rate")).to_be_visible()
         name_gesture(page, name)
@@ -51,8 +60,7 @@ def test_record_two_gestures_train_and_see_them_live(page, own_app, camera, hand
     assert sorted(workspace.labels()) == sorted(shown)
     assert read_frame(workspace.takes("拳头")[0].files[0]).pixels.shape == (480, 640, 3)
 
-    page.get_by_role("combobox", name="Add my gestures to").click()
-    page.get_by_role("option", name="only my gestures").click()
+    choose(page, "Add my gestures to", "only my gestures")
     press(page, "Train")
     expect(page.get_by_text("my model is trained, and in use.")).to_be_visible()
     for figure in ("Confusion matrix", "C × gamma", "Learning curve"):
@@ -149,7 +157,6 @@ def test_an_uploaded_model_is_checked_kept_and_used_on_every_page(page, own_app,
         go_to(page, title)
         expect(model_picker(page)).to_have_value("depth only")
     expect_notice(page, "the model was trained on depth frames only")
-    model_picker(page).click()
-    page.get_by_role("option", name="shipped").click()
+    choose(page, "Model", "shipped")
     expect(page.locator(".notice")).to_be_hidden()
     expect(page.locator(".hint")).to_have_text("Raise a hand")

@@ -9,7 +9,7 @@ from unittest.mock import patch
 import numpy as np
 import pytest
 from browser.harness import PATIENCE_MS, running_app
-from browser.steps import choose_source, go_to, model_picker, press
+from browser.steps import choose, choose_source, go_to, model_picker, press
 from drawn_hands import copy_samples
 from filelock import FileLock
 from playwright.sync_api import expect
@@ -56,11 +56,6 @@ def older(tmp_path_factory):
     with patch.dict(NEWEST_VERSIONS, depth=1):
         gesture.train(copy_samples(folder / "set", SIGNS | {"wave": "3"}, 1)).save(folder / "m.npz")
     return (folder / "m.npz").read_bytes()
-
-
-def choose(page, box, option):
-    page.get_by_role("combobox", name=box).click()
-    page.get_by_role("option", name=option).click()
 
 
 def train_only_my_gestures(page):
@@ -276,8 +271,7 @@ def test_a_restart_keeps_the_picked_model_and_tells_of_a_training_that_was_cut_o
     gate.touch()
     with hooked_app(tmp_path) as first:
         page.goto(f"{first.url}/teach")
-        model_picker(page).click()
-        page.get_by_role("option", name="mine").click()
+        choose(page, "Model", "mine")
         expect(page.get_by_text("How good is “mine”?")).to_be_visible()
         train_only_my_gestures(page)
         deadline = time.monotonic() + PATIENCE_MS / 1000
