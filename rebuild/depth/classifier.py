@@ -8,6 +8,7 @@ import numpy as np
 from gesture.hands.depth.cutter import cut_out
 from gesture.hands.depth.network import load_networks
 from gesture.hands.depth.patch import draw_patch
+from gesture.hands.depth.refinement import refined
 from gesture.hands.depth.search import PRESENT, search
 from gesture.model.classifier import Classifier
 from gesture.model.prediction import OTHER
@@ -22,6 +23,7 @@ _LABELS = (*DIGITS, OTHER)
 _SHARES = np.array([0.15, 0.12, 0.18, 0.12, 0.2, 0.23])
 _LOOKALIKES = 0.22
 _THUMB_FOR_INDEX = 0.4  # the cutter stands a real raised thumb upright more often than a rendered one
+_REFINED = 0.7  # a still is refined, and a hand that is followed is not
 _CLUTTER = 0.03  # share of frames with no hand; whatever is most like one in them is `other`
 
 
@@ -54,6 +56,8 @@ def _patch(rng: np.random.Generator) -> list[tuple[np.ndarray, str]]:
     cutout = cut_out(example.surface, missed(hand.palm, rng), load_networks().cutter)
     if cutout.score <= PRESENT:
         return []
+    if rng.random() < _REFINED:
+        cutout = refined(cutout, load_networks().cutter)
     if pose.thumb == "out" and not pose.raised.any() and rng.random() < _THUMB_FOR_INDEX:
         x, y = hand.tips[0] - (hand.palm.x, hand.palm.y)
         cutout = replace(cutout, palm=replace(cutout.palm, angle=math.atan2(x, -y) + rng.normal(0, 0.2)))

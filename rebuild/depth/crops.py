@@ -12,7 +12,7 @@ from gesture.hands.depth.channels import cutter_channels
 from gesture.hands.depth.cutter import HAND, INVERTED_HAND, NO_HAND, cut_once
 from gesture.hands.depth.detector import propose
 from gesture.hands.depth.network import Network
-from gesture.hands.depth.palm import CROP_SIZE, Palm
+from gesture.hands.depth.palm import CROP_SIZE, MIRRORED_CORRECTION, Palm
 from rebuild.depth.examples import Example, TrueHand
 
 _FALSE = 0.2
@@ -22,7 +22,6 @@ _AIMED = 0.1  # share of crops turned to the farthest fingertip, as when a thumb
 # Standard deviations of a miss: right and down in radii, the log of the size, and radians.
 _SMALL_MISS = np.array([0.12, 0.12, 0.08, 0.15])
 _LARGE_MISS = np.array([0.3, 0.3, 0.28, 0.5])
-_MIRROR = np.array([-1, 1, 1, 1, -1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,5 +90,6 @@ def random_crop(
         correction, extension = palm.correction(hand.palm), hand.extension - 3
     channels = cutter_channels(example.inverted() if inverted else example.surface, palm)
     if rng.random() < 0.5:
-        channels, drawing, correction = channels[..., ::-1], drawing[:, ::-1], correction * _MIRROR
+        channels, drawing = channels[..., ::-1], drawing[:, ::-1]
+        correction = correction * MIRRORED_CORRECTION
     return channels, drawing, np.array(kind), correction.astype(np.float32), extension.astype(np.float32)

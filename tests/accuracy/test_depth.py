@@ -11,19 +11,19 @@ from gesture.render.poses import DIGITS
 
 # Digits right, of 150 and of 75.
 DISTORTED = {
-    "mirrored": {"senz3d": 149, "kinect2": 69},
+    "mirrored": {"senz3d": 150, "kinect2": 72},
     "turned 35°": {"senz3d": 150, "kinect2": 70},
-    "turned 90°": {"senz3d": 149, "kinect2": 65},
-    "turned 180°": {"senz3d": 147, "kinect2": 66},
-    "halved": {"senz3d": 148, "kinect2": 71},
+    "turned 90°": {"senz3d": 150, "kinect2": 70},
+    "turned 180°": {"senz3d": 149, "kinect2": 70},
+    "halved": {"senz3d": 150, "kinect2": 72},
     "doubled": {"senz3d": 149, "kinect2": 72},
-    "inverted": {"senz3d": 149, "kinect2": 73},
-    "re-quantised to 128 levels": {"senz3d": 146, "kinect2": 72},
-    "5% holes": {"senz3d": 147, "kinect2": 71},
-    "an object nearer than the hand": {"senz3d": 147, "kinect2": 72},
+    "inverted": {"senz3d": 149, "kinect2": 71},
+    "re-quantised to 128 levels": {"senz3d": 150, "kinect2": 72},
+    "5% holes": {"senz3d": 148, "kinect2": 71},
+    "an object nearer than the hand": {"senz3d": 149, "kinect2": 73},
 }
 # Of 395.
-CORRUPTED = {"enlarged": 381, "holes and shadows": 384, "near-bright JPEG": 384, "all three": 381}
+CORRUPTED = {"enlarged": 384, "holes and shadows": 389, "near-bright JPEG": 384, "all three": 385}
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +43,7 @@ def across(sets, *truths):
 def test_rendered_samples(recognizer):
     judged = judge(recognizer, bundled("samples"))
     assert [len(showing(judged, digit)) for digit in DIGITS] == [30] * 5
-    assert count_right(judged) >= 146
+    assert count_right(judged) >= 148
     assert sum(path.stat().st_size for path in bundled("samples").rglob("*.png")) <= 8e6
 
 
@@ -52,7 +52,7 @@ def test_rendered_samples(recognizer):
     [
         ("senz3d", 149, 150),
         ("kinect2", 72, 75),
-        ("asl-digits", 115, 120),
+        ("asl-digits", 116, 120),
         ("kinect1", 49, 50),
         ("car", 25, 25),
     ],
@@ -64,7 +64,7 @@ def test_digits(sets, name, floor, total):
 
 
 @pytest.mark.parametrize(
-    ("names", "most", "total"), [(("senz3d-signs", "kinect2", "kinect1"), 5, 164), (("car",), 4, 27)]
+    ("names", "most", "total"), [(("senz3d-signs", "kinect2", "kinect1"), 2, 164), (("car",), 4, 27)]
 )
 def test_other_hands_are_rarely_called_a_digit(sets, names, most, total):
     judged = [one for name in names for one in showing(sets[name], "other")]
@@ -76,7 +76,7 @@ def test_letters_are_rarely_called_a_digit(recognizer, data):
     judged = judge_letters(recognizer, data / "depth/asl-letters")
     assert len(judged) == 520
     assert all(one.prediction.status != "error" for one in judged)
-    assert len(judged) - count_right(judged) <= 47
+    assert len(judged) - count_right(judged) <= 44
 
 
 def test_no_hand_and_no_hint_is_given_where_there_is_no_hand(sets):
@@ -93,7 +93,7 @@ def test_no_frame_ends_in_error(sets):
 def test_confident_answers_are_right_and_common(sets):
     sure = [one for judged in sets.values() for one in judged if one.sure]
     assert len(sure) == count_right(sure)
-    assert np.mean([one.sure for one in across(sets, *DIGITS)]) >= 0.84
+    assert np.mean([one.sure for one in across(sets, *DIGITS)]) >= 0.89
 
 
 @pytest.mark.parametrize("distortion", DISTORTIONS)

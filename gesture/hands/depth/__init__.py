@@ -1,4 +1,4 @@
-"""Depth patch version 2: surface -> detector -> cutter -> patch.
+"""Depth patch version 2: surface -> detector -> cutter -> refinement -> patch.
 
 The networks only find the hand and draw it clean, in any shape. HOG and the SVM name it.
 """
@@ -12,6 +12,7 @@ from gesture.hands.depth.cutter import HOLE_COST, Cutout
 from gesture.hands.depth.network import load_networks
 from gesture.hands.depth.patch import draw_patch
 from gesture.hands.depth.picture import stages
+from gesture.hands.depth.refinement import refined
 from gesture.hands.depth.search import PRESENT
 from gesture.hands.depth.tracking import Track, follow
 from gesture.hands.hand import Hand, Hands
@@ -22,8 +23,13 @@ TOO_CLOSE = "the sensor gives no depth where the hand is; it is probably too clo
 
 def find(frame: Frame, *, limit: int = 1, previous: Sequence[Hand] = (), explain: bool = False) -> Hands:
     track = getattr(previous, "track", None)
-    cutouts, track = follow(frame, track if isinstance(track, Track) else Track(), load_networks(), limit)
-    hands = [_hand(cutout, explain) for cutout in cutouts if not cutout.is_hole]
+    before, networks = track if isinstance(track, Track) else Track(), load_networks()
+    cutouts, track = follow(frame, before, networks, limit)
+    hands = [
+        _hand(cutout if before.palms else refined(cutout, networks.cutter), explain)
+        for cutout in cutouts
+        if not cutout.is_hole
+    ]
     if cutouts and not hands and cutouts[0].score > PRESENT - HOLE_COST:
         return Hands(message=TOO_CLOSE, track=track)
     if cutouts and cutouts[0].score <= PRESENT:

@@ -4,13 +4,14 @@ import cv2
 import numpy as np
 
 from gesture.hands.depth.palm import CROP_SIZE, FROM_CROP_PALM, Palm
-from gesture.hands.depth.surface import Surface, Window
+from gesture.hands.depth.surface import QUANTILES, Surface, Window
 
 DETECTOR_CHANNELS = 5
 CUTTER_CHANNELS = 6
 _CONTRAST_WIDTHS = (5, 15)  # pixels: a finger's and a hand's
 _OFFSET_SCALES = np.array([3, 12, 48], np.float32)[:, None, None]  # in spreads, which are about 4 mm
 _PALM_DISC = np.flatnonzero(FROM_CROP_PALM < 0.9)
+_RANKS = np.linspace(-1, 1, QUANTILES)
 _LEVELS = np.arange(256)
 _FEWEST = 12  # valid pixels that tell the palm's depth
 
@@ -50,7 +51,7 @@ def _ranks(depth: np.ndarray, surface: Surface) -> np.ndarray:
     """From -1, the nearest in the frame, to 1. A table of 256 depths is much faster than a search."""
     quantiles = (surface.quantiles * surface.sign)[:: surface.sign].astype(float)
     level = (quantiles[-2] - quantiles[0] + surface.step) / 255
-    table = np.interp(quantiles[0] + level * _LEVELS, quantiles, np.linspace(-1, 1, quantiles.size))
+    table = np.interp(quantiles[0] + level * _LEVELS, quantiles, _RANKS)
     levels = cv2.convertScaleAbs(cv2.max(depth, quantiles[0]), alpha=1 / level, beta=-quantiles[0] / level)
     return cv2.LUT(levels, table.astype(np.float32))
 

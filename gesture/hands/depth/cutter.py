@@ -8,7 +8,7 @@ import numpy as np
 
 from gesture.hands.depth.channels import cutter_channels
 from gesture.hands.depth.network import Network
-from gesture.hands.depth.palm import FROM_CROP_PALM, Palm
+from gesture.hands.depth.palm import FROM_CROP_PALM, MIRRORED_CORRECTION, Palm
 from gesture.hands.depth.surface import Surface
 
 NO_HAND, HAND, INVERTED_HAND = range(3)  # the last is a hand read with the wrong polarity
@@ -32,7 +32,7 @@ class Cutout:
     crop: Palm  # where the cutter looked
     palm: Palm  # where it saw the palm
     verdict: np.ndarray  # the probability of `NO_HAND`, `HAND` and `INVERTED_HAND`
-    drawing: np.ndarray  # from 0 to 1 in the crop: silhouette, relief, the fingers' ridges and the thumb's
+    drawing: np.ndarray  # from 0 to 1 in the crop: silhouette and relief
     channels: np.ndarray  # what the cutter was shown
     prior: float  # the log odds of a hand here, before the cutter looked
 
@@ -85,10 +85,12 @@ def cut_out(surface: Surface, palm: Palm, cutter: Network, prior: float = 0.0, s
     return cutout
 
 
-def cut_once(surface: Surface, crop: Palm, cutter: Network, prior: float = 0.0) -> Cutout:
-    channels = cutter_channels(surface, crop)
-    (drawing,), (verdict,) = cutter(channels[None])
+def cut_once(
+    surface: Surface, crop: Palm, cutter: Network, prior: float = 0.0, mirror: bool = False
+) -> Cutout:
+    channels, columns = cutter_channels(surface, crop), slice(None, None, -1 if mirror else 1)
+    (drawing,), (verdict,) = cutter(np.ascontiguousarray(channels[None, ..., columns]))
     odds = np.exp(verdict[:3] - verdict[:3].max())
-    palm = crop.corrected(verdict[3:8])
-    drawing = 0.5 + 0.5 * np.tanh(drawing / 2)
+    palm = crop.corrected(verdict[3:8] * (MIRRORED_CORRECTION if mirror else 1))
+    drawing = 0.5 + 0.5 * np.tanh(drawing[:2, :, columns] / 2)  # the other two only help training along
     return Cutout(surface, crop, palm, odds / odds.sum(), drawing, channels, prior)

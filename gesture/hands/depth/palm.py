@@ -9,6 +9,7 @@ CROP_SIZE = 64
 CROP_RADIUS = CROP_SIZE / 6.2  # the palm's, in the crop's pixels
 CROP_PALM = np.array([CROP_SIZE / 2 - 0.5, CROP_SIZE / 2 - 0.5 + 0.6 * CROP_RADIUS])  # fingers need the room
 FROM_CROP_PALM = np.hypot(*np.indices((CROP_SIZE, CROP_SIZE)) - CROP_PALM[::-1, None, None]) / CROP_RADIUS
+MIRRORED_CORRECTION = np.array([-1, 1, 1, 1, -1])  # what mirroring the crop does to a `Palm.correction`
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,9 @@ class Palm:
         x, y = (self.axes @ (right, down)).tolist()
         angle = math.remainder(self.angle + math.atan2(sin, cos), math.tau)
         return Palm(self.x + x, self.y + y, self.radius * math.exp(growth), angle)
+
+    def halfway_to(self, other: "Palm") -> "Palm":
+        return self.corrected((self.correction(other) + (0, 0, 0, 1, 0)) / 2)
 
     def mapped(self, matrix: np.ndarray) -> "Palm":
         """Under an affine map that keeps shapes, and may mirror them."""

@@ -28,7 +28,7 @@ def draw_patch(cutout: Cutout) -> np.ndarray:
 def _relief(cutout: Cutout) -> np.ndarray:
     """From 0, far, to 1. It is the sensor's own wherever there is any, since the cutter would tidy an
     unfamiliar shape into a familiar one."""
-    silhouette, drawn = cutout.drawing[:2]
+    silhouette, drawn = cutout.drawing
     offsets = offsets_in(cutout.channels)
     measured = (silhouette > 0.8) & (cutout.channels[0] > 0) & (np.abs(offsets) < _HAND_DEPTH)
     if np.count_nonzero(measured) < _FEWEST:

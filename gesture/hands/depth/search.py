@@ -1,6 +1,7 @@
 """Looks through a whole frame, and stops as soon as it is sure of as many hands as are wanted."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from gesture.hands.depth.cutter import INVERTED_HAND, Cutout, cut_out
 from gesture.hands.depth.detector import Proposal, propose, propose_whole, propose_within
@@ -22,11 +23,18 @@ _SAME_HAND = 1.6  # palm radii
 
 
 def search(
-    surfaces: Sequence[Surface], networks: Networks, wanted: int, known: Sequence[Cutout] = ()
+    surfaces: Sequence[Surface],
+    networks: Networks,
+    wanted: int,
+    known: Sequence[Cutout] = (),
+    quick: bool = False,
 ) -> list[Cutout]:
-    """The `known` hands and `wanted` more, likeliest first. `surfaces` are the possible polarities."""
+    """The `known` hands and `wanted` more, likeliest first. `surfaces` are the possible polarities.
+
+    A `quick` search ends after its first round, in the first polarity.
+    """
     found, enough = list(known), wanted + _count_sure(known)
-    for cutout in _cutouts(surfaces, networks, wanted, found):
+    for cutout in _cutouts(surfaces, networks, wanted, found, quick):
         if cutout.score > _POSSIBLE:
             found[:] = distinct([*found, cutout])
         if _count_sure(found) >= enough:
@@ -44,11 +52,13 @@ def distinct(cutouts: Sequence[Cutout]) -> list[Cutout]:
 
 
 def _cutouts(
-    surfaces: Sequence[Surface], networks: Networks, wanted: int, found: Sequence[Cutout]
+    surfaces: Sequence[Surface], networks: Networks, wanted: int, found: Sequence[Cutout], quick: bool
 ) -> Iterator[Cutout]:
     """The caller adds to `found` as they come, which rules out places and the other polarity."""
     tried: dict[Surface, list[Proposal]] = {surface: [] for surface in surfaces}
-    for surface, proposals in _rounds(surfaces, networks.detector, found, tried):
+    for surface, proposals in islice(
+        _rounds(surfaces, networks.detector, found, tried), 1 if quick else None
+    ):
         most = len(tried[surface]) + _MOST_TRIED * wanted
         for proposal in sorted(proposals, key=lambda one: -one.promise):
             palm, prior = proposal.palm, proposal.log_odds - _UNUSUAL_POLARITY * (surface is not surfaces[0])

@@ -12,7 +12,7 @@ from gesture.sources.frame import Near
 
 _SURVEY = 40  # samples along each side of the frame
 _RINGING = 8  # grey levels
-_QUANTILES = 24
+QUANTILES = 24
 _GREATEST = np.float32(1e30)  # sums of greater values would overflow
 _FAR_SHARE = 0.004  # a greatest value this common is a sensor's word for "nothing there"
 _SAMPLING = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP  # interpolating would mix invalid pixels in
@@ -69,7 +69,7 @@ def read_surface(pixels: np.ndarray, near: Near) -> Surface:
         return Surface(pixels, near, (floor, ceiling), 1.0, survey)
     steps = np.diff(survey)
     step = float(steps[steps > 0].min(initial=survey[0] if survey[0] == survey[-1] else np.inf))
-    quantiles = survey[np.arange(_QUANTILES) * (survey.size - 1) // (_QUANTILES - 1)]
+    quantiles = survey[np.arange(QUANTILES) * (survey.size - 1) // (QUANTILES - 1)]
     return Surface(pixels, near, (floor, ceiling), step, quantiles)
 
 

@@ -1,5 +1,6 @@
 """Follows hands through a stream with the cutter alone, and searches the frame again when that may pay."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -13,6 +14,7 @@ from gesture.sources.frame import Frame, Near
 # Seconds between searches while hands are followed. One may rest while another is raised.
 _SEARCH_EVERY = 0.3
 _SEARCH_EVERY_IF_RAISED = 1.0
+_THOROUGH_EVERY = 0.15  # while a hand is missing; the frames in between get a quick search
 _WAS_THERE = 2.0  # in log odds
 _SLACK = 2.0  # the next frame places the crop again anyway
 _FURTHER_HAND = 3.0  # the least score of any hand but the first
@@ -25,7 +27,7 @@ class Track:
 
     palms: tuple[Palm, ...] = ()
     near: Near = "dark"  # the polarity that last gave a sure hand
-    searched: float = 0.0  # the time of the last search
+    searched: float = -math.inf  # the time of the last thorough search
 
 
 def follow(frame: Frame, track: Track, networks: Networks, limit: int) -> tuple[list[Cutout], Track]:
@@ -41,7 +43,8 @@ def follow(frame: Frame, track: Track, networks: Networks, limit: int) -> tuple[
     surfaces = [surface]
     if frame.near is None and not sure:
         surfaces.append(read_surface(frame.pixels, "bright" if surface.near == "dark" else "dark"))
-    found = search(surfaces, networks, max(limit - sure, 1), followed)
+    quick = 0 < time - track.searched < _THOROUGH_EVERY
+    found = search(surfaces, networks, max(limit - sure, 1), followed, quick)
     if len(found) > 1:
         found = distinct(
             sorted(found, key=lambda one: -one.prominence * (_LOYALTY if one in followed else 1))
@@ -50,7 +53,7 @@ def follow(frame: Frame, track: Track, networks: Networks, limit: int) -> tuple[
         cutout for place, cutout in enumerate(found[:limit]) if place == 0 or cutout.score > _FURTHER_HAND
     ]
     near = found[0].surface.near if found and found[0].score > SURE else surface.near
-    return found, Track(_palms(found), near, time)
+    return found, Track(_palms(found), near, track.searched if quick else time)
 
 
 def _palms(cutouts: Sequence[Cutout]) -> tuple[Palm, ...]:

@@ -75,3 +75,17 @@ def test_a_second_hand_joins_within_a_third_of_a_second():
     (first, first_mask), (second, second_mask) = scene(place=(-150, 0, 600)), scene(place=(150, 0, 600))
     *_, hands = followed([first] + [np.minimum(first, second)] * (FPS // 3), limit=2)
     assert [is_at(*pair) for pair in zip(hands, (first_mask, second_mask), strict=True)] == [True, True]
+
+
+def test_an_empty_scene_is_searched_thoroughly_only_now_and_then(calls):
+    passes = []
+    for _ in followed([EMPTY["bare wall"]] * 7):
+        passes.append(calls.pop("detector"))
+    assert passes == [8, 2, 2, 2, 2, 8, 2]
+
+
+def test_a_hand_that_takes_a_thorough_search_is_found_within_a_fifth_of_a_second():
+    frame, mask = scene(place=(0, 0, 2900), wall=3600)
+    steps = list(followed([EMPTY["bare wall"]] + [frame] * (FPS // 5)))
+    assert not steps[1]
+    assert is_at(steps[-1][0], mask)
