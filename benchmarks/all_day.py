@@ -170,7 +170,7 @@ def main() -> None:
     for run, defaults in {
         latency: {"entries": 40},
         delay: {"minutes": 10},
-        soak: {"kind": "mjpeg", "frames": 200_000, "reconnects": 50, "fps": 250},
+        soak: {"kind": "mjpeg", "frames": 200_000, "reconnects": 50, "fps": 800},
     }.items():
         command = commands.add_parser(run.__name__)
         command.set_defaults(run=run)
