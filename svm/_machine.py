@@ -12,8 +12,8 @@ from svm._estimator import Estimator, margin_width
 from svm._gram import TILE, Gram, spans
 from svm._kernel import Kernel, KernelChoice, Points, shifted
 
-# Up to this size float32 saves no time, and its rounding differs between a row alone and in a batch.
-_FEW_VALUES = 4096
+# float32 rounds a row differently alone and in a batch. Up to this size, float64 costs under 1 µs a row more.
+_FEW_VALUES = 128
 
 # Maps kernel values (samples, support vectors) to Σ β K for each machine (samples, machines).
 Combine = Callable[[np.ndarray], np.ndarray]
