@@ -47,7 +47,7 @@ def choose(page, box, option):
         if field.get_attribute("aria-expanded") != "true":
             field.click()
         with suppress(PlaywrightTimeoutError):
-            page.get_by_role("option", name=option).click(timeout=3000)
+            page.get_by_role("option", name=option, exact=True).click(timeout=3000)
             return
     raise AssertionError(f"{box!r} never offered {option!r}")
 

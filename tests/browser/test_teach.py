@@ -60,7 +60,7 @@ def test_record_two_gestures_train_and_see_them_live(page, own_app, camera, hand
     assert sorted(workspace.labels()) == sorted(shown)
     assert read_frame(workspace.takes("拳头")[0].files[0]).pixels.shape == (480, 640, 3)
 
-    choose(page, "Add my gestures to", "only my gestures")
+    choose(page, "Add my gestures to", "Nothing: only my gestures")
     press(page, "Train")
     expect(page.get_by_text("my model is trained, and in use.")).to_be_visible()
     for figure in ("Confusion matrix", "C × gamma", "Learning curve"):
@@ -157,6 +157,6 @@ def test_an_uploaded_model_is_checked_kept_and_used_on_every_page(page, own_app,
         go_to(page, title)
         expect(model_picker(page)).to_have_value("depth only")
     expect_notice(page, "the model was trained on depth frames only")
-    choose(page, "Model", "shipped")
+    choose(page, "Model", "Digits 1 to 5 (shipped)")
     expect(page.locator(".notice")).to_be_hidden()
     expect(page.locator(".hint")).to_have_text("Raise a hand")

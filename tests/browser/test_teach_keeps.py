@@ -59,7 +59,7 @@ def older(tmp_path_factory):
 
 
 def train_only_my_gestures(page):
-    choose(page, "Add my gestures to", "only my gestures")
+    choose(page, "Add my gestures to", "Nothing: only my gestures")
     expect(page.get_by_text("The new model will know")).to_have_text("The new model will know one open")
     page.get_by_role("button", name="Train", exact=True).click()
     expect(page.get_by_role("button", name="Cancel")).to_be_visible()
