@@ -1,4 +1,4 @@
-"""Draws a newly found hand more exactly. In a stream, the frames that follow do the same for it."""
+"""Draws a newly found hand more exactly. One that is followed is placed again by each frame instead."""
 
 from dataclasses import replace
 
