@@ -63,8 +63,9 @@ def test_digits(sets, name, floor, total):
     assert count_right(digits) >= floor
 
 
+# Of the 164, it is 2 with AVX2 and 3 with AVX-512.
 @pytest.mark.parametrize(
-    ("names", "most", "total"), [(("senz3d-signs", "kinect2", "kinect1"), 2, 164), (("car",), 4, 27)]
+    ("names", "most", "total"), [(("senz3d-signs", "kinect2", "kinect1"), 3, 164), (("car",), 4, 27)]
 )
 def test_other_hands_are_rarely_called_a_digit(sets, names, most, total):
     judged = [one for name in names for one in showing(sets[name], "other")]
