@@ -14,7 +14,7 @@ from PIL import Image, ImageOps
 from recordings import SETS, SURE, Judged, count_right, judge, judge_letters, rate_of, showing, watch_clips
 
 from gesture import Recognizer
-from gesture.drawing.pictures import stage_pictures
+from gesture.drawing import stage_pictures
 from gesture.model.prediction import NONE, OTHER
 from gesture.render.poses import DIGITS
 from svm.metrics import calibration_error

@@ -16,8 +16,8 @@ from gesture import Recognizer
 from gesture.bundled import bundled
 from gesture.evaluation.answers import Answer
 from gesture.evaluation.result import summarise
+from gesture.sources.datasets.gather import gather_labelled
 from gesture.sources.frame import ReadOptions
-from gesture.sources.gather import gather_labelled
 
 ROWS, PEOPLE = 10_000, 20
 

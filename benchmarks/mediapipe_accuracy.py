@@ -13,7 +13,7 @@ from mediapipe_hands import MediaPipeHands
 
 from gesture.model.prediction import NONE, OTHER
 from gesture.sources import read_frame
-from gesture.sources.gather import gather_labelled
+from gesture.sources.datasets.gather import gather_labelled
 
 SETS = ("ankara", "hagrid", "webcam", "rooms")
 # Thumb, index, middle, ring and little, as docs/depth.md defines the digits.

@@ -21,7 +21,7 @@ import tifffile
 
 from gesture.bundled import bundled
 from gesture.sources import read_frame, read_frames, walk
-from gesture.sources.gather import gather
+from gesture.sources.datasets.gather import gather
 
 DEPTH = read_frame(next(walk([bundled("samples")]))).pixels[:240, :320].copy()
 

@@ -9,9 +9,9 @@ from gesture import evaluation
 from gesture.errors import InputError
 from gesture.evaluation.figures import Figures
 from gesture.recognizer import Recognizer
-from gesture.sources.entry import Layout
+from gesture.sources.datasets.entry import Layout
+from gesture.sources.datasets.gather import gather_labelled
 from gesture.sources.frame import Kind, Near, ReadOptions
-from gesture.sources.gather import gather_labelled
 from gesture.training.report import Skipped
 from gesture.training.teach import teach
 

@@ -15,9 +15,9 @@ from gesture.hands import NEWEST_VERSIONS, finder
 from gesture.model.hog import hog_features
 from gesture.model.prediction import NONE, OTHER
 from gesture.sources import read_frames
-from gesture.sources.entry import Entry, Layout
+from gesture.sources.datasets.entry import Entry, Layout
+from gesture.sources.datasets.gather import gather_labelled
 from gesture.sources.frame import Frame, Kind, Near, ReadOptions
-from gesture.sources.gather import gather_labelled
 
 
 @dataclass(frozen=True, eq=False, repr=False)

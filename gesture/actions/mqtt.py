@@ -18,8 +18,8 @@ from paho.mqtt.reasoncodes import ReasonCode
 
 from gesture.actions import home_assistant
 from gesture.actions.action import TIME_LIMIT, ActionFailed, Reporter, TimedOut, cause_of
-from gesture.sources.urls import Url
 from gesture.streaming.events import HeldGesture
+from gesture.urls import Url
 
 PORTS = {"mqtt": 1883, "mqtts": 8883}
 PASSWORD_VARIABLE = "GESTURE_MQTT_PASSWORD"

@@ -13,8 +13,8 @@ from http.client import HTTPConnection, HTTPException, HTTPSConnection, response
 from time import monotonic
 
 from gesture.actions.action import TIME_LIMIT, ActionFailed, TimedOut, cause_of
-from gesture.sources.urls import Url
 from gesture.streaming.events import HeldGesture
+from gesture.urls import Url
 
 SCHEMES = ("http", "https")
 PASSWORD_VARIABLE = "GESTURE_POST_PASSWORD"

@@ -19,9 +19,9 @@ from gesture.actions.run import Run
 from gesture.actions.table import Table, flag, one_of, seconds, text, word
 from gesture.errors import InputError
 from gesture.sources.frame import Kind, Near
-from gesture.sources.urls import parse_url
 from gesture.streaming.events import event_labels
 from gesture.streaming.options import WatchOptions
+from gesture.urls import parse_url
 
 MAX_BYTES = 1_000_000
 _ACTIONS = ("post", "run", "key", "mqtt")

@@ -16,13 +16,13 @@ from gesture.hands.hand import Hands
 from gesture.model.model import Model
 from gesture.model.prediction import DEFAULT_MIN_CONFIDENCE, Prediction, numbered
 from gesture.sources import read_frame, read_frames
-from gesture.sources.arrays import AS_FOUND
-from gesture.sources.entry import Entry
-from gesture.sources.files import is_recording
-from gesture.sources.folders import ANNOTATED
-from gesture.sources.formats import Recording, format_of
+from gesture.sources.datasets.entry import Entry
+from gesture.sources.datasets.folders import ANNOTATED
 from gesture.sources.frame import Frame, Kind, ReadOptions
-from gesture.storage.atomic import write_whole
+from gesture.sources.pixels.arrays import AS_FOUND
+from gesture.sources.readers.files import is_recording
+from gesture.sources.readers.formats import Recording, format_of
+from gesture.writing.atomic import write_whole
 
 _STILLS_PER_TASK = 8
 _FRAMES_PER_JOB = 200  # fewer don't repay starting a process
@@ -169,7 +169,7 @@ class _Examiner:
         self, folder: Path, shown: str, frame: Frame, hands: Hands, predictions: list[Prediction]
     ) -> list[Prediction]:
         """Write the annotated frame, in folders like those of the inputs. A failure goes into the message."""
-        from gesture.drawing.pictures import annotate
+        from gesture.drawing import annotate
 
         source = _absolute(shown)
         place = source.relative_to(self.inputs_folder or source.anchor)

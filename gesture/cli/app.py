@@ -9,7 +9,7 @@ import typer
 
 from gesture.cli.options import ModelOption
 from gesture.errors import InputError
-from gesture.sources.urls import camera_url
+from gesture.urls import camera_url
 
 
 def app(

@@ -26,7 +26,7 @@ from gesture.cli.options import (
 )
 from gesture.errors import InputError, reason
 from gesture.model.prediction import DEFAULT_MIN_CONFIDENCE, MOST_HANDS, Prediction
-from gesture.storage.output_file import output_file
+from gesture.writing.output_file import output_file
 
 _FORMAT_BY_SUFFIX: dict[str, Format] = {".csv": "csv", ".json": "jsonl", ".jsonl": "jsonl"}
 
@@ -63,7 +63,7 @@ def classify(
     """Name the gesture in each frame of files, folders, videos and recordings."""
     from gesture.batch.classify import examine_entries
     from gesture.recognizer import Recognizer
-    from gesture.sources.gather import gather
+    from gesture.sources.datasets.gather import gather
 
     if not 0 <= min_confidence <= 1:
         raise InputError(f"--min-confidence takes a number from 0 to 1, not {min_confidence:g}")

@@ -21,7 +21,7 @@ from gesture.cli.options import (
     say,
 )
 from gesture.errors import InputError
-from gesture.storage.output_file import output_file
+from gesture.writing.output_file import output_file
 
 
 def evaluate(

@@ -11,7 +11,7 @@ import typer
 
 from gesture.batch.records import printable
 from gesture.errors import GestureError, InputError
-from gesture.sources.entry import Layout
+from gesture.sources.datasets.entry import Layout
 from gesture.sources.frame import Kind, Near, ReadOptions
 
 SOME_FAILED = 1

@@ -44,7 +44,7 @@ def train(
 
     from gesture.model.file import check_destination
     from gesture.recognizer import Recognizer
-    from gesture.sources.gather import gather_labelled
+    from gesture.sources.datasets.gather import gather_labelled
     from gesture.training.report import Progress, Skipped, report_text
     from gesture.training.teach import teach
 

@@ -18,14 +18,14 @@ from gesture.batch.records import printable
 from gesture.cli.options import SOME_FAILED
 from gesture.errors import GestureError
 from gesture.model.model import Model
+from gesture.sources.cameras.reconnect import Outage, reconnecting
+from gesture.sources.cameras.streams import is_camera, is_url
 from gesture.sources.frame import Frame, ReadOptions
-from gesture.sources.reconnect import Outage, reconnecting
-from gesture.sources.streams import is_camera, is_url
-from gesture.sources.urls import shown
 from gesture.streaming.events import HeldGesture, Release, event_labels
 from gesture.streaming.idle import IdleGate
 from gesture.streaming.options import WatchOptions
 from gesture.streaming.stream import Step, Stream
+from gesture.urls import shown
 
 _UNDER_RULES: dict[str, Any] = {"raised": True, "reconnect": True}
 

@@ -7,9 +7,9 @@ from gesture.bundled import bundled
 from gesture.evaluation.entries import examine_entries
 from gesture.evaluation.result import Evaluation, summarise
 from gesture.model.model import Model
-from gesture.sources.entry import Layout
+from gesture.sources.datasets.entry import Layout
+from gesture.sources.datasets.gather import Inputs, gather_labelled
 from gesture.sources.frame import ReadOptions
-from gesture.sources.gather import Inputs, gather_labelled
 
 SAMPLES_TITLE = "The bundled samples"
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from gesture.model.prediction import Prediction, Status, accepted_label
-from gesture.sources.entry import Entry
+from gesture.sources.datasets.entry import Entry
 from gesture.sources.frame import Kind
 
 Tone = Literal["right", "wrong", "declined"]

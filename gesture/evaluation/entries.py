@@ -11,7 +11,7 @@ from gesture.hands.hand import Hands
 from gesture.model.model import Model
 from gesture.model.prediction import Prediction
 from gesture.model.seen import SeenFrames, digest
-from gesture.sources.entry import Entry
+from gesture.sources.datasets.entry import Entry
 from gesture.sources.frame import Frame, Kind, ReadOptions
 
 

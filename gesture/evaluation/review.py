@@ -9,7 +9,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from gesture.drawing.pictures import frame_picture, stage_pictures
+from gesture.drawing import frame_picture, stage_pictures
 from gesture.errors import GestureError
 from gesture.evaluation.answers import Answer
 from gesture.sources import read_frames

@@ -17,7 +17,7 @@ from gesture.hands import FINDERS
 from gesture.model.classifier import DIRECTION_COLUMNS, Classifier, Projection
 from gesture.model.novelty import OUTLINE_LENGTH, NoveltyDetector
 from gesture.sources.frame import Kind
-from gesture.storage.atomic import replacing
+from gesture.writing.atomic import replacing
 from svm import SVC
 
 FORMAT_VERSION = 1

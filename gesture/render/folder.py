@@ -10,7 +10,7 @@ from tqdm import trange
 from gesture.errors import InputError, reason
 from gesture.render.poses import DIGITS
 from gesture.render.scenes import render_frame
-from gesture.storage.atomic import write_whole
+from gesture.writing.atomic import write_whole
 
 
 def write_frames(folder: Path, count: int, seed: int, labels: Sequence[str] = DIGITS) -> None:

@@ -5,29 +5,29 @@ from typing import TYPE_CHECKING
 
 # Imported on first use: `gesture --help` needs `sources.frame`, and should not wait for OpenCV.
 _HOMES = {
-    "LabelledFile": "folders",
-    "extract_zip": "archives",
-    "labelled_files": "folders",
-    "open_stream": "streams",
-    "read_frame": "files",
-    "read_frames": "files",
-    "stream_frames": "arrays",
-    "to_frame": "arrays",
-    "walk": "folders",
-    "write_frame": "files",
+    "LabelledFile": "datasets.folders",
+    "extract_zip": "datasets.archives",
+    "labelled_files": "datasets.folders",
+    "open_stream": "cameras.streams",
+    "read_frame": "readers.files",
+    "read_frames": "readers.files",
+    "stream_frames": "pixels.arrays",
+    "to_frame": "pixels.arrays",
+    "walk": "datasets.folders",
+    "write_frame": "readers.files",
 }
 
 if TYPE_CHECKING:
-    from gesture.sources.archives import extract_zip as extract_zip
-    from gesture.sources.arrays import stream_frames as stream_frames
-    from gesture.sources.arrays import to_frame as to_frame
-    from gesture.sources.files import read_frame as read_frame
-    from gesture.sources.files import read_frames as read_frames
-    from gesture.sources.files import write_frame as write_frame
-    from gesture.sources.folders import LabelledFile as LabelledFile
-    from gesture.sources.folders import labelled_files as labelled_files
-    from gesture.sources.folders import walk as walk
-    from gesture.sources.streams import open_stream as open_stream
+    from gesture.sources.cameras.streams import open_stream as open_stream
+    from gesture.sources.datasets.archives import extract_zip as extract_zip
+    from gesture.sources.datasets.folders import LabelledFile as LabelledFile
+    from gesture.sources.datasets.folders import labelled_files as labelled_files
+    from gesture.sources.datasets.folders import walk as walk
+    from gesture.sources.pixels.arrays import stream_frames as stream_frames
+    from gesture.sources.pixels.arrays import to_frame as to_frame
+    from gesture.sources.readers.files import read_frame as read_frame
+    from gesture.sources.readers.files import read_frames as read_frames
+    from gesture.sources.readers.files import write_frame as write_frame
 else:
 
     def __getattr__(name: str) -> object:

@@ -1,1 +1,1 @@
-"""What is kept on disk: the workspace, names that can be files, and writes that leave no half file."""
+"""The workspace: the samples, corrections and models that a user keeps, and the names they may have."""

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from gesture.errors import InputError
-from gesture.sources.folders import is_litter
+from gesture.sources.datasets.folders import is_litter
 
 MAX_LENGTH = 50  # in characters: at four bytes each, still within a file name's 255
 _FORBIDDEN = '<>:"/\\|?*'

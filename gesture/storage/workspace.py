@@ -25,11 +25,11 @@ from gesture.errors import InputError, ModelError
 from gesture.model.file import load_model
 from gesture.model.prediction import NONE, OTHER
 from gesture.sources import walk, write_frame
-from gesture.sources.folders import is_litter
+from gesture.sources.datasets.folders import is_litter
+from gesture.sources.datasets.labels import folded
 from gesture.sources.frame import Frame
-from gesture.sources.labels import folded
-from gesture.storage.atomic import replacing
 from gesture.storage.names import checked_name
+from gesture.writing.atomic import replacing
 
 CORRECTIONS = "corrections"
 _PERSON = ".person"

@@ -14,9 +14,9 @@ from gesture.hands.hand import Hand, Hands
 from gesture.model.classifier import hangs
 from gesture.model.model import Model, failure
 from gesture.model.prediction import Prediction, accepted_label
-from gesture.sources.arrays import AS_FOUND, stream_frames
 from gesture.sources.frame import Frame, Kind, ReadOptions
-from gesture.sources.opening import Opening
+from gesture.sources.pixels.arrays import AS_FOUND, stream_frames
+from gesture.sources.pixels.opening import Opening
 from gesture.streaming.events import HeldGesture, Release, event_labels, joint_label
 from gesture.streaming.evidence import Reading, Sighting
 from gesture.streaming.hold import Hold

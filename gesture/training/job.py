@@ -103,8 +103,8 @@ class TrainingJob:
 
 def _work(samples: str, output: str, extend: str, base: str, only: str) -> None:
     from gesture.model.model import Model
-    from gesture.sources.gather import gather_labelled
-    from gesture.sources.labels import spellings
+    from gesture.sources.datasets.gather import gather_labelled
+    from gesture.sources.datasets.labels import spellings
     from gesture.storage.workspace import Take
     from gesture.training.teach import teach
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from gesture.hands import NEWEST_VERSIONS
 from gesture.model.model import Model
 from gesture.model.prediction import NONE, OTHER
-from gesture.sources.labels import spellings
+from gesture.sources.datasets.labels import spellings
 
 
 @dataclass(frozen=True)

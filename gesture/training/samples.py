@@ -10,9 +10,9 @@ from gesture.hands.hand import Hand
 from gesture.model.prediction import NONE, OTHER
 from gesture.model.seen import digest
 from gesture.sources import read_frames
-from gesture.sources.entry import Entry
-from gesture.sources.files import is_recording
+from gesture.sources.datasets.entry import Entry
 from gesture.sources.frame import Frame, Kind, ReadOptions
+from gesture.sources.readers.files import is_recording
 from gesture.training.report import OnProgress, Progress, Skipped
 
 MAX_FRAMES = 10_000

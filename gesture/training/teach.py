@@ -10,9 +10,9 @@ from gesture.hands import NEWEST_VERSIONS
 from gesture.model.classifier import DOUBTFUL_KEY, HANGING_KEY, Classifier, taught_hanging
 from gesture.model.model import Model
 from gesture.model.seen import SeenFrames
-from gesture.sources.arrays import AS_FOUND
-from gesture.sources.entry import Entry
+from gesture.sources.datasets.entry import Entry
 from gesture.sources.frame import Kind, ReadOptions
+from gesture.sources.pixels.arrays import AS_FOUND
 from gesture.training.advice import write_report
 from gesture.training.assess import assess
 from gesture.training.extension import ExtendingLearner

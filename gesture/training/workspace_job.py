@@ -10,9 +10,9 @@ from pathlib import Path
 from filelock import FileLock
 
 from gesture.errors import InputError
-from gesture.storage.atomic import replacing
 from gesture.storage.workspace import Workspace, checked_model_name
 from gesture.training.job import JobStatus, TrainingJob
+from gesture.writing.atomic import replacing
 
 _PREFIX = ".training-"
 _REQUEST, _BASE, _LOCK = "request.json", "base.npz", "lock"

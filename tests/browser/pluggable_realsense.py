@@ -6,7 +6,8 @@ from pathlib import Path
 
 from gesture.cli import main
 from gesture.errors import InputError
-from gesture.sources import read_frame, realsense
+from gesture.sources import read_frame
+from gesture.sources.cameras import realsense
 
 
 def camera_frames(options):

@@ -16,7 +16,7 @@ from sources.savers import save_raw
 
 from gesture.bundled import bundled
 from gesture.cli import main
-from gesture.storage.output_file import output_file
+from gesture.writing.output_file import output_file
 
 SAMPLES = sorted(bundled("samples").glob("*/*.png"))
 

@@ -11,7 +11,7 @@ import gesture
 from gesture import hands
 from gesture.cli import main
 from gesture.evaluation.report import html_report
-from gesture.sources.entry import Entry
+from gesture.sources.datasets.entry import Entry
 from gesture.training import samples as collecting
 
 # What each person shows as "1" and as "5": Cy mixes them up.

@@ -22,7 +22,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 from gesture.bundled import bundled
 from gesture.cli import main
 from gesture.errors import InputError
-from gesture.sources import streams
+from gesture.sources.cameras import streams
 from gesture.sources.frame import Frame
 
 FPS = 5
@@ -182,7 +182,7 @@ def test_a_webcam_is_waited_for_on_request_and_one_thread_does_the_work(watch, m
         raise InputError("It is unplugged.")
 
     monkeypatch.setitem(streams.CAMERAS, streams._NUMBERED, camera)
-    monkeypatch.setattr("gesture.sources.reconnect.sleep", lambda _: None)
+    monkeypatch.setattr("gesture.sources.cameras.reconnect.sleep", lambda _: None)
     with threadpool_limits(2):
         run = watch(0, "--reconnect", "--releases")
     away = "It is unplugged. Waiting for it."

@@ -4,7 +4,8 @@ import zipfile
 import pytest
 
 from gesture.errors import InputError
-from gesture.sources import archives, extract_zip, labelled_files, walk
+from gesture.sources import extract_zip, labelled_files, walk
+from gesture.sources.datasets import archives
 
 
 def make(root, *names):

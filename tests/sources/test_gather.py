@@ -13,9 +13,9 @@ from sources.pictures import depth_scene
 from gesture.batch.classify import examine_entries
 from gesture.errors import InputError
 from gesture.model.prediction import Prediction
-from gesture.sources import archives, trees
-from gesture.sources.gather import gather, gather_labelled
-from gesture.sources.uploads import store_uploads
+from gesture.sources.datasets import archives, trees
+from gesture.sources.datasets.gather import gather, gather_labelled
+from gesture.sources.datasets.uploads import store_uploads
 
 KNOWN = ["1", "2", "fist"]
 METADATA = b"Type,Depth\nResolution x,24\nResolution y,20\n"

@@ -11,8 +11,9 @@ from servers.process import free_port, wait_for
 from servers.web import self_signed
 
 from gesture.errors import InputError, UnusableCamera
-from gesture.sources import network, open_stream
-from gesture.sources.reconnect import Outage, reconnecting
+from gesture.sources import open_stream
+from gesture.sources.cameras import network
+from gesture.sources.cameras.reconnect import Outage, reconnecting
 
 both = pytest.mark.parametrize("Camera", [RtspCamera, MjpegCamera])
 PASSWORD = "s3cr@t/+ %"
@@ -134,9 +135,9 @@ def test_a_camera_that_is_not_up_yet_is_an_error_unless_it_is_waited_for(monkeyp
     with pytest.raises(InputError, match="connection refused"):
         next(reconnecting(url))
     waits, attempts = [], []
-    monkeypatch.setattr("gesture.sources.reconnect.sleep", waits.append)
+    monkeypatch.setattr("gesture.sources.cameras.reconnect.sleep", waits.append)
     monkeypatch.setattr(
-        "gesture.sources.reconnect.open_stream",
+        "gesture.sources.cameras.reconnect.open_stream",
         lambda *arguments: attempts.append(sum(waits)) or open_stream(*arguments),
     )
     assert all(isinstance(item, Outage) for item in islice(reconnecting(url, patient=True), 25))

@@ -8,7 +8,8 @@ import pytest
 from sources.pictures import depth_scene, photo
 
 from gesture.errors import InputError
-from gesture.sources import open_stream, read_frames, realsense
+from gesture.sources import open_stream, read_frames
+from gesture.sources.cameras import realsense
 from gesture.sources.frame import ReadOptions
 
 pytest.importorskip("pyrealsense2", exc_type=ImportError, reason="needs the realsense extra and libusb")

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gesture.errors import InputError
-from gesture.sources.urls import parse_url, shown
+from gesture.urls import parse_url, shown
 
 
 def parsed(text):

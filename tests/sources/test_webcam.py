@@ -7,7 +7,7 @@ from sources.pictures import depth_8bit, photo
 
 from gesture.errors import InputError
 from gesture.sources import open_stream
-from gesture.sources.webcam import _why_not_opened
+from gesture.sources.cameras.webcam import _why_not_opened
 
 
 @pytest.fixture
@@ -20,7 +20,7 @@ def webcam(monkeypatch):
         release=lambda: setattr(camera, "released", camera.released + 1),
     )
     monkeypatch.setattr(cv2, "VideoCapture", lambda number: capture)
-    monkeypatch.setattr("gesture.sources.webcam._WAKE_SECONDS", 0)
+    monkeypatch.setattr("gesture.sources.cameras.webcam._WAKE_SECONDS", 0)
     return camera
 
 

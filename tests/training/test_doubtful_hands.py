@@ -9,7 +9,7 @@ from drawn_hands import copy_samples
 import gesture
 from gesture import Recognizer, hands
 from gesture.bundled import bundled
-from gesture.drawing.pictures import stage_pictures
+from gesture.drawing import stage_pictures
 from gesture.hands import depth
 from gesture.hands.hand import Hands
 from gesture.sources import read_frame

@@ -14,7 +14,7 @@ from pathlib import Path, PurePosixPath
 from platformdirs import user_cache_path
 
 from gesture.errors import ModelError
-from gesture.storage.atomic import replacing
+from gesture.writing.atomic import replacing
 
 FOLDER_VARIABLE = "GESTURE_HAND_MODELS"
 PALM_NETWORK = "palm_detection_full.tflite"

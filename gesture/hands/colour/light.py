@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from gesture.sources.kinds import thinned
+from gesture.sources.pixels.kinds import thinned
 
 Correction = Callable[[np.ndarray], np.ndarray]  # from a BGR frame to another of its size
 

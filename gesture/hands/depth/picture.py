@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from gesture.drawing.colour_map import coloured_depth
+from gesture.hands.colour_map import coloured_depth
 from gesture.hands.depth.cutter import Cutout
 from gesture.hands.depth.surface import Surface
 

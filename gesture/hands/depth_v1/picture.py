@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from gesture.drawing.colour_map import coloured_depth
+from gesture.hands.colour_map import coloured_depth
 from gesture.hands.depth_v1.cutout import Cutout, offsets_at
 from gesture.hands.depth_v1.palm import Palm
 from gesture.hands.depth_v1.surface import Surface

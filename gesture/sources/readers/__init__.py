@@ -1,1 +1,1 @@
-"""A reader for each family of file formats. `sources.formats` has the table of them."""
+"""From a file to its frames. `formats` has the table of file formats, and each family has a reader."""

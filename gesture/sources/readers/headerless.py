@@ -9,9 +9,9 @@ import cv2
 import numpy as np
 
 from gesture.errors import InputError
-from gesture.sources.arrays import picture_frame
 from gesture.sources.frame import Frame, ReadOptions
 from gesture.sources.limits import check_size
+from gesture.sources.pixels.arrays import picture_frame
 from gesture.sources.readers.unsupported import INFRARED
 
 METADATA = "_metadata.csv"

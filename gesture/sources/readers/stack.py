@@ -11,11 +11,11 @@ from typing import IO
 import numpy as np
 
 from gesture.errors import InputError
-from gesture.sources.arrays import matrix_frame
-from gesture.sources.depth_codings import cloud_depth
 from gesture.sources.frame import Frame, ReadOptions
-from gesture.sources.kinds import is_grey, looks_like_depth, stretched
 from gesture.sources.limits import MAX_STILL_BYTES, MAX_ZIP_BYTES, MIN_SIDE, check_bytes, check_size
+from gesture.sources.pixels.arrays import matrix_frame
+from gesture.sources.pixels.depth_codings import cloud_depth
+from gesture.sources.pixels.kinds import is_grey, looks_like_depth, stretched
 from gesture.sources.readers.video import ASSUMED_RATE
 from gesture.sources.readers.vote import VOTE_EVERY, kind_by_vote
 

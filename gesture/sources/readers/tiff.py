@@ -15,8 +15,8 @@ import cv2
 import numpy as np
 
 from gesture.errors import InputError
-from gesture.sources.arrays import picture_frame
 from gesture.sources.limits import MAX_STILL_BYTES, check_bytes, check_size
+from gesture.sources.pixels.arrays import picture_frame
 from gesture.sources.quiet import quiet_opencv
 from gesture.sources.readers.ffmpeg import read_picture
 from gesture.sources.readers.images import DAMAGED, upright

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gesture.errors import InputError
-from gesture.sources.arrays import to_frame
 from gesture.sources.frame import Frame, Kind, ReadOptions
 from gesture.sources.limits import check_size
+from gesture.sources.pixels.arrays import to_frame
 from gesture.sources.readers.ffmpeg import is_deep_grey, opened, pixels_of
 from gesture.sources.readers.unsupported import INFRARED
 from gesture.sources.readers.vote import VOTE_EVERY, kind_by_vote

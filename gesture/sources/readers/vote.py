@@ -7,7 +7,7 @@ import numpy as np
 
 from gesture.errors import InputError
 from gesture.sources.frame import Frame, Kind
-from gesture.sources.opening import Opening
+from gesture.sources.pixels.opening import Opening
 
 VOTE_EVERY = 5  # frames
 _VOTES = 7

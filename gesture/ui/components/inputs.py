@@ -12,8 +12,8 @@ from gesture.bundled import bundled
 from gesture.errors import InputError
 from gesture.evaluation import SAMPLES_TITLE
 from gesture.evaluation.phrases import count
+from gesture.sources.datasets.uploads import Uploads, given_name
 from gesture.sources.frame import ReadOptions
-from gesture.sources.uploads import Uploads, given_name
 from gesture.ui import session
 from gesture.ui.components.reading import read_options
 from gesture.ui.components.uploads import MOST_UPLOADED_MB, stored, uploader_key

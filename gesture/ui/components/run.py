@@ -12,8 +12,8 @@ from gesture.errors import GestureError
 from gesture.evaluation.answers import Answer
 from gesture.evaluation.entries import examine_entries
 from gesture.recognizer import Recognizer
+from gesture.sources.datasets.gather import Inputs
 from gesture.sources.frame import ReadOptions
-from gesture.sources.gather import Inputs
 from gesture.storage.corrections import FrameId
 from gesture.ui import session
 from gesture.ui.components.inputs import Selection

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import streamlit as st
 
-from gesture.drawing.pictures import frame_picture
+from gesture.drawing import frame_picture
 from gesture.errors import GestureError
 from gesture.hands import NEWEST_VERSIONS, finder
 from gesture.sources import read_frames

@@ -8,9 +8,9 @@ from pathlib import Path
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from gesture.sources.gather import gather
+from gesture.sources.datasets.gather import gather
+from gesture.sources.datasets.uploads import Uploads, store_uploads
 from gesture.sources.limits import check_bytes
-from gesture.sources.uploads import Uploads, store_uploads
 
 MOST_UPLOADED_MB = 500
 

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import streamlit as st
 
-from gesture.drawing.pictures import stage_pictures
+from gesture.drawing import stage_pictures
 from gesture.model.model import Model
 from gesture.model.prediction import Prediction
 from gesture.sources.frame import Frame

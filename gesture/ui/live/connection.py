@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from gesture.drawing.pictures import frame_picture
+from gesture.drawing import frame_picture
 from gesture.errors import InputError
 from gesture.hands.hand import Hand
 from gesture.sources.frame import Frame

@@ -12,8 +12,8 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from gesture.bundled import bundled
 from gesture.errors import InputError
 from gesture.sources import labelled_files, open_stream, read_frame
-from gesture.sources.files import is_recording
 from gesture.sources.frame import Frame, ReadOptions
+from gesture.sources.readers.files import is_recording
 from gesture.ui.components.uploads import saved_uploads
 from gesture.ui.live.tab import Tab
 

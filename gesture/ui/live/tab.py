@@ -7,8 +7,8 @@ from weakref import WeakValueDictionary
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from gesture.recognizer import Recognizer
-from gesture.sources.arrays import AS_FOUND
 from gesture.sources.frame import Kind, ReadOptions
+from gesture.sources.pixels.arrays import AS_FOUND
 from gesture.streaming.options import DEFAULTS, WatchOptions
 from gesture.ui.live.recording import Recording
 

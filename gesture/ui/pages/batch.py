@@ -10,8 +10,8 @@ from gesture.batch.records import csv_bytes
 from gesture.evaluation.answers import STATUS_TITLES, Answer
 from gesture.evaluation.markup import part
 from gesture.evaluation.phrases import count
-from gesture.sources.gather import Inputs, gather
-from gesture.sources.uploads import Uploads
+from gesture.sources.datasets.gather import Inputs, gather
+from gesture.sources.datasets.uploads import Uploads
 from gesture.ui.components.gallery import show_gallery
 from gesture.ui.components.inputs import FILES, FOLDER, LOCAL, SAMPLES, Selection, choose_files
 from gesture.ui.components.report_parts import show_part

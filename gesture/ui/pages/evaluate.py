@@ -10,8 +10,8 @@ from gesture.evaluation.phrases import EXPLANATIONS, count
 from gesture.evaluation.report import html_report
 from gesture.evaluation.result import Evaluation, summarise
 from gesture.evaluation.scores import Scores
-from gesture.sources.entry import Layout
-from gesture.sources.gather import Inputs, gather_labelled
+from gesture.sources.datasets.entry import Layout
+from gesture.sources.datasets.gather import Inputs, gather_labelled
 from gesture.ui import session
 from gesture.ui.components.gallery import show_gallery
 from gesture.ui.components.inputs import FOLDER, LOCAL, SAMPLES, ZIP, Selection, choose_files

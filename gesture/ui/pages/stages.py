@@ -9,8 +9,8 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from gesture.errors import GestureError, InputError
 from gesture.hands.colour.download import ensure_networks, networks_ready
 from gesture.sources import read_frame
+from gesture.sources.datasets.gather import gather
 from gesture.sources.frame import Frame, ReadOptions
-from gesture.sources.gather import gather
 from gesture.ui import session
 from gesture.ui.components.reading import read_options
 from gesture.ui.components.uploads import stored, uploader_key

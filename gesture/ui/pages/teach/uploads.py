@@ -9,9 +9,9 @@ import streamlit as st
 from gesture.errors import InputError
 from gesture.evaluation.phrases import count as counted
 from gesture.evaluation.phrases import listing
+from gesture.sources.datasets.gather import Inputs, gather, gather_labelled
+from gesture.sources.datasets.trees import Given
 from gesture.sources.frame import ReadOptions
-from gesture.sources.gather import Inputs, gather, gather_labelled
-from gesture.sources.trees import Given
 from gesture.training.importing import Imported, import_entries, sort_out
 from gesture.training.report import Progress
 from gesture.ui import session

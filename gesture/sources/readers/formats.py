@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import NoReturn
 
 from gesture.errors import InputError
-from gesture.sources.arrays import matrix_frame, picture_frame
+from gesture.sources.cameras.realsense import recording_frames
+from gesture.sources.datasets.label_table import is_label_table
 from gesture.sources.frame import Frame, ReadOptions
-from gesture.sources.label_table import is_label_table
 from gesture.sources.limits import MAX_STILL_BYTES, MAX_TEXT_BYTES, check_bytes
+from gesture.sources.pixels.arrays import matrix_frame, picture_frame
 from gesture.sources.readers import tiff
 from gesture.sources.readers.array_files import holds_npz_frames, open_mat, open_npy, open_npz
 from gesture.sources.readers.ffmpeg import read_picture
@@ -20,7 +21,6 @@ from gesture.sources.readers.stack import Stack
 from gesture.sources.readers.text import holds_storage, holds_table, read_storage, read_table
 from gesture.sources.readers.unsupported import UNSUPPORTED
 from gesture.sources.readers.video import video_frames
-from gesture.sources.realsense import recording_frames
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import numpy as np
 
 from gesture.errors import InputError
 from gesture.sources.frame import Near
-from gesture.sources.kinds import thinned
+from gesture.sources.pixels.kinds import thinned
 
 _LEAST_POINTS = 20
 _IN_STEP = 0.97  # correlation of a direction with its pixel's place; lens distortion leaves over 0.99

@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 
 from gesture.errors import InputError
-from gesture.sources.kinds import looks_like_depth, thinned
+from gesture.sources.pixels.kinds import looks_like_depth, thinned
 
 EXPORT = "Export the depth itself, as 16-bit PNG or .npy"
 _OPENCV_RAMPS = "JET TURBO VIRIDIS INFERNO MAGMA PLASMA PARULA CIVIDIS HOT HSV OCEAN TWILIGHT DEEPGREEN"

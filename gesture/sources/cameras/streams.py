@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from gesture.errors import InputError
-from gesture.sources import realsense, webcam
-from gesture.sources.arrays import AS_FOUND
-from gesture.sources.files import is_recording, read_frames
+from gesture.sources.cameras import realsense, webcam
 from gesture.sources.frame import Frame, ReadOptions
-from gesture.sources.urls import CAMERA_SCHEMES, shown
+from gesture.sources.pixels.arrays import AS_FOUND
+from gesture.sources.readers.files import is_recording, read_frames
+from gesture.urls import CAMERA_SCHEMES, shown
 
 _owned: set[str] = set()
 _owned_lock = threading.Lock()
@@ -27,7 +27,7 @@ def _webcam(name: str, options: ReadOptions) -> Iterator[Frame]:
 
 
 def _network(name: str, options: ReadOptions) -> Iterator[Frame]:
-    from gesture.sources import network  # PyAV takes a while to load
+    from gesture.sources.cameras import network  # PyAV takes a while to load
 
     return network.camera_frames(name, options)
 

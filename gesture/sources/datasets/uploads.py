@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Protocol
 
 from gesture.errors import InputError, reason
-from gesture.sources.entry import Scratch
+from gesture.sources.datasets.entry import Scratch
 
 
 class Upload(Protocol):

@@ -17,9 +17,9 @@ import av
 from av.video.reformatter import VideoReformatter
 
 from gesture.errors import InputError, UnusableCamera
-from gesture.sources.arrays import to_frame
 from gesture.sources.frame import Frame, ReadOptions
-from gesture.sources.urls import CAMERA_PASSWORD_VARIABLE, Url, camera_url
+from gesture.sources.pixels.arrays import to_frame
+from gesture.urls import CAMERA_PASSWORD_VARIABLE, Url, camera_url
 
 _SILENCE = 5.0  # seconds without a packet, after which a camera has stalled
 _UNDECODABLE = 30.0  # seconds of packets without a picture; key frames may be 10 s apart or more

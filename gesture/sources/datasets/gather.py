@@ -7,12 +7,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 
 from gesture.errors import InputError
-from gesture.sources.entry import Entry, Layout
-from gesture.sources.label_table import SUFFIXES, is_label_table, read_label_table
-from gesture.sources.labels import spellings
-from gesture.sources.layouts import EXAMPLES, Place, place_of, shared_subfolders, wrapping
+from gesture.sources.datasets.entry import Entry, Layout
+from gesture.sources.datasets.label_table import SUFFIXES, is_label_table, read_label_table
+from gesture.sources.datasets.labels import spellings
+from gesture.sources.datasets.layouts import EXAMPLES, Place, place_of, shared_subfolders, wrapping
+from gesture.sources.datasets.trees import Given, Tree, trees_of
 from gesture.sources.readers.headerless import is_metadata, metadata_path
-from gesture.sources.trees import Given, Tree, trees_of
 
 _MOST_NAMED = 3
 

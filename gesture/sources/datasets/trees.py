@@ -7,12 +7,12 @@ from itertools import takewhile
 from pathlib import Path
 
 from gesture.errors import InputError
-from gesture.sources.archives import extract_zip
-from gesture.sources.entry import Entry, Scratch
-from gesture.sources.folders import accompanies, walk
-from gesture.sources.layouts import Folders
+from gesture.sources.datasets.archives import extract_zip
+from gesture.sources.datasets.entry import Entry, Scratch
+from gesture.sources.datasets.folders import accompanies, walk
+from gesture.sources.datasets.layouts import Folders
+from gesture.sources.datasets.uploads import Uploads
 from gesture.sources.limits import MAX_ZIP_BYTES
-from gesture.sources.uploads import Uploads
 
 Given = Iterable[str | os.PathLike[str]] | Uploads
 

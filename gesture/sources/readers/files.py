@@ -11,12 +11,12 @@ import cv2
 import numpy as np
 
 from gesture.errors import InputError, reason
-from gesture.sources.arrays import AS_FOUND
-from gesture.sources.formats import Recording, Stacked, Still, format_of
 from gesture.sources.frame import Frame, ReadOptions
-from gesture.sources.kinds import looks_like_depth
 from gesture.sources.limits import check_bytes
-from gesture.storage.atomic import write_whole
+from gesture.sources.pixels.arrays import AS_FOUND
+from gesture.sources.pixels.kinds import looks_like_depth
+from gesture.sources.readers.formats import Recording, Stacked, Still, format_of
+from gesture.writing.atomic import write_whole
 
 
 def is_recording(path: Path) -> bool:

@@ -7,9 +7,9 @@ from itertools import count
 from time import monotonic, sleep
 
 from gesture.errors import InputError, UnusableCamera
-from gesture.sources.arrays import AS_FOUND
+from gesture.sources.cameras.streams import open_stream
 from gesture.sources.frame import Frame, ReadOptions
-from gesture.sources.streams import open_stream
+from gesture.sources.pixels.arrays import AS_FOUND
 
 _FIRST_PAUSE = 0.25  # seconds before another attempt; it doubles with each
 _LONGEST_PAUSE = 4.0

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from gesture.sources.entry import Layout
-from gesture.sources.labels import count_known, folded
+from gesture.sources.datasets.entry import Layout
+from gesture.sources.datasets.labels import count_known, folded
 
 Folders = tuple[str, ...]  # from the top of a labelled folder down to a file, without the file's name
 

@@ -6,7 +6,7 @@ A grey card has hard edges between flat areas, just as depth has, so it must not
 import cv2
 import numpy as np
 
-from gesture.sources.kinds import is_blank, thinned
+from gesture.sources.pixels.kinds import is_blank, thinned
 
 _SIDE = 160
 _STEP = 12  # levels: a smaller difference may come from lossy coding

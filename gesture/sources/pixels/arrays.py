@@ -7,13 +7,13 @@ import cv2
 import numpy as np
 
 from gesture.errors import InputError
-from gesture.sources.corrupt_depth import refuse_equalised, refuse_ruined_depth
-from gesture.sources.depth_codings import as_distances, depth_in_channels
 from gesture.sources.frame import Frame, Kind, ReadOptions
-from gesture.sources.kinds import has_holes, is_blank, is_grey, looks_like_depth, stretched, thinned
 from gesture.sources.limits import check_size
-from gesture.sources.opening import Opening
-from gesture.sources.painted_depth import refuse_colour_map
+from gesture.sources.pixels.corrupt_depth import refuse_equalised, refuse_ruined_depth
+from gesture.sources.pixels.depth_codings import as_distances, depth_in_channels
+from gesture.sources.pixels.kinds import has_holes, is_blank, is_grey, looks_like_depth, stretched, thinned
+from gesture.sources.pixels.opening import Opening
+from gesture.sources.pixels.painted_depth import refuse_colour_map
 
 AS_FOUND = ReadOptions()
 _DIM = 64

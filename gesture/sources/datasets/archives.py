@@ -8,7 +8,7 @@ from pathlib import Path, PureWindowsPath
 from typing import IO
 
 from gesture.errors import InputError
-from gesture.sources.folders import is_litter
+from gesture.sources.datasets.folders import is_litter
 from gesture.sources.limits import MAX_ZIP_BYTES, MAX_ZIP_FILES, check_bytes
 
 _ENCRYPTED = 0x1

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gesture.errors import InputError
-from gesture.sources.formats import format_of
+from gesture.sources.readers.formats import format_of
 from gesture.sources.readers.headerless import METADATA
 
 ANNOTATED = ".annotated"  # stands before the suffix of the pictures that we write, so that none is read back

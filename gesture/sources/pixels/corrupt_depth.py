@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 
 from gesture.errors import InputError
-from gesture.sources.kinds import is_speckled, looks_like_depth, thinned
-from gesture.sources.painted_depth import EXPORT, painted_error
+from gesture.sources.pixels.kinds import is_speckled, looks_like_depth, thinned
+from gesture.sources.pixels.painted_depth import EXPORT, painted_error
 
 _HIGH_BYTE_LEVELS = 24  # six metres, in steps of 256 mm
 _AS_IT_IS = "To read it as it is, give --kind depth"

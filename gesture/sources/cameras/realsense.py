@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from gesture.errors import InputError, UnusableCamera
-from gesture.sources.arrays import to_frame
 from gesture.sources.frame import Frame, Kind, ReadOptions
+from gesture.sources.pixels.arrays import to_frame
 from gesture.sources.readers.headerless import to_bgr
 
 _COLOUR_FORMATS = ("bgr8", "rgb8", "bgra8", "rgba8", "yuyv")

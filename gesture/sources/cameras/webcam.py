@@ -11,8 +11,8 @@ from pathlib import Path
 import cv2
 
 from gesture.errors import InputError
-from gesture.sources.arrays import to_frame
 from gesture.sources.frame import Frame, ReadOptions
+from gesture.sources.pixels.arrays import to_frame
 from gesture.sources.quiet import quiet_opencv
 
 _WAKE_SECONDS = 2.0  # a camera may fail its first reads, or hiccup

@@ -1,0 +1,1 @@
+"""Webcams, network cameras and RealSense devices. `streams` has the table of them."""

@@ -1,0 +1,1 @@
+"""Writes files so that a failure or a mistaken path destroys nothing."""
