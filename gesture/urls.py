@@ -1,4 +1,4 @@
-"""URLs of cameras, web hooks and brokers, any of which may hold a password."""
+"""URLs of cameras, web hooks and brokers. Their logins, paths and queries are secrets, and never shown."""
 
 import os
 import re
@@ -6,42 +6,51 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from urllib.parse import quote, unquote, urlsplit
 
-from gesture.errors import InputError
+from gesture.errors import GestureError, InputError
 
 CAMERA_SCHEMES = ("rtsp", "http", "https")
 CAMERA_PASSWORD_VARIABLE = "GESTURE_CAMERA_PASSWORD"
 
 _MASK = "***"
-_USER = re.compile(r"(?:\w+://)?+[^:]*:")
-# Many cameras take it in the query or even the path, as in /user=admin&password=x or ?usr=admin&pwd=x.
-_PARAMETER = re.compile(r"(?:pass\w*?|pwd?|pas|token|secret|key|auth\w*?|[?&]p)=", re.IGNORECASE)
+# An @ after the first / ? or # may end a password that nobody escaped, so then nothing is surely the host.
+_PARTS = re.compile(
+    r"(?:[^/?#]*@)?(?P<address>(?:[\w.-]+|\[[\w:.%]+\])(?::\d+)?)(?:/|(?P<target>[/?#][^@]*))?"
+)
+_IN_TEXT = re.compile(r"""\b\w+://(?:.*@)?\S*[^\s'",;.:)]""")
+# A scheme, a login or a query. `Path` leaves one slash of a scheme's two, and a drive has only one letter.
+_SIGNS = re.compile(r"^\s*[a-z][a-z\d]+:[/\\]|^[^/\\]+:[^/\\]+@[\w.-]+[:/]|\?\w+=", re.IGNORECASE)
 
 
 def shown(url: str) -> str:
-    """The text with any password masked. It need not be a valid URL."""
-    end = parameter.end() if (parameter := _PARAMETER.search(url)) else None
-    at = url.rfind("@")  # the last, since a password that nobody escaped may hold one
-    if at >= 0 and (user := _USER.match(url, 0, at)):
-        if end is not None and end <= at:  # either may be the password
-            return url[: min(user.end(), end)] + _MASK
-        return user[0] + _MASK + _without_parameter(url[at:])
-    return _without_parameter(url)
+    """The scheme, host and port of a URL, which need not be valid. Any other part may be a secret."""
+    scheme = match[0] if (match := re.match(r"\w+://", url)) else ""
+    parts = _PARTS.fullmatch(url, len(scheme))
+    return scheme + (parts["address"] + (f"/{_MASK}" if parts["target"] else "") if parts else _MASK)
 
 
-def _without_parameter(path: str) -> str:
-    parameter = _PARAMETER.search(path)
-    return path[: parameter.end()] + _MASK if parameter else path
+def masked(text: str) -> str:
+    """Text from a user or another program, with each URL in it as `shown` gives it."""
+    return _IN_TEXT.sub(lambda url: shown(url[0]), text)
+
+
+def refuse_url(name: str | os.PathLike[str], error: type[GestureError] = InputError) -> None:
+    """Raises if `name` is a URL. Taken for a file's name, it would be shown whole in messages and records."""
+    if _SIGNS.search(text := os.fspath(name)) and not os.path.lexists(text):
+        raise error(
+            "a name that was given is a URL, and only a camera can have one: "
+            "`gesture watch URL` and `gesture app --camera URL` open it"
+        )
 
 
 @dataclass(frozen=True)
 class Url:
-    """A checked URL. It prints without its password."""
+    """A checked URL. It prints as `shown` gives it."""
 
     scheme: str
     host: str
     port: int | None
     target: str = field(repr=False)  # path and query
-    user: str | None
+    user: str | None = field(repr=False)
     password: str | None = field(repr=False)
 
     @property
@@ -55,28 +64,24 @@ class Url:
         return f"{self.scheme}://{login and login + '@'}{self.address}{self.target}"
 
     def __str__(self) -> str:
-        return f"{self.scheme}://{self.address}{_without_parameter(self.target)}"
+        return f"{self.scheme}://{self.address}" + (f"/{_MASK}" if self.target.strip("/") else "")
 
 
 def parse_url(text: str, schemes: Collection[str], password_variable: str) -> Url:
     """A URL that names a user and no password takes it from the environment. Raises InputError."""
     text = text.strip()
-
-    def refusal(cause: str) -> InputError:
-        return InputError(f"the URL {shown(text)} {cause}")
-
     escape = f"In a password, write / ? # [ ] as %2F %3F %23 %5B %5D, or put it in {password_variable}"
     if text.partition("://")[0].lower() not in schemes:
-        raise refusal(f"must start with {' or '.join(f'{scheme}://' for scheme in schemes)}")
+        raise InputError(f"the URL must start with {' or '.join(f'{scheme}://' for scheme in schemes)}")
     try:
         parts = urlsplit(text)
         port, host = parts.port, (parts.hostname or "").encode("idna").decode()
     except ValueError:  # its message quotes what it took for a port, which may be half a password
-        raise refusal(f"has a bad host or port{'. ' + escape if '@' in text else ''}") from None
+        raise InputError(f"the URL has a bad host or port{'. ' + escape if '@' in text else ''}") from None
     if ":" in parts.netloc and "@" in parts.path + parts.query + parts.fragment:
-        raise refusal(f"has an @ after its host: write that as %40. {escape}")
+        raise InputError(f"the URL has an @ after its host: write that as %40. {escape}")
     if not host or port == 0 or not re.fullmatch(r"[\w.:%-]+", host):
-        raise refusal("has a bad host or port")
+        raise InputError("the URL has a bad host or port")
     user = None if parts.username is None else unquote(parts.username)
     password = None if parts.password is None else unquote(parts.password)
     if user is not None and password is None:

@@ -11,6 +11,7 @@ from typing import Any
 from gesture.actions.action import TIME_LIMIT, ActionFailed, TimedOut, cause_of
 from gesture.errors import InputError
 from gesture.streaming.events import HeldGesture
+from gesture.urls import refuse_url
 
 # pynput's names, listed here because it can't be imported where there is no desktop.
 _MODIFIERS = (
@@ -36,6 +37,7 @@ _ALIASES = {
 
 def parse_chord(text: str) -> tuple[str, ...]:
     """Names and characters, from text such as "Ctrl+Page Down". Raises InputError."""
+    refuse_url(text)
     text = text.strip().lower()
     if text == "+" or text.endswith("++"):
         text = text[:-1] + "plus"

@@ -19,7 +19,7 @@ from paho.mqtt.reasoncodes import ReasonCode
 from gesture.actions import home_assistant
 from gesture.actions.action import TIME_LIMIT, ActionFailed, Reporter, TimedOut, cause_of
 from gesture.streaming.events import HeldGesture
-from gesture.urls import Url
+from gesture.urls import Url, masked
 
 PORTS = {"mqtt": 1883, "mqtts": 8883}
 PASSWORD_VARIABLE = "GESTURE_MQTT_PASSWORD"
@@ -129,7 +129,9 @@ class Publish:
     timeout: float = TIME_LIMIT
 
     def __str__(self) -> str:
-        return f"publish {'the event' if self.payload is None else repr(self.payload)} to {self.topic}"
+        return (
+            f"publish {'the event' if self.payload is None else repr(masked(self.payload))} to {self.topic}"
+        )
 
     def do(self, event: HeldGesture) -> None:
         payload = json.dumps(event.record()) if self.payload is None else self.payload

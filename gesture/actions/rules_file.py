@@ -21,7 +21,7 @@ from gesture.errors import InputError
 from gesture.sources.frame import Kind, Near
 from gesture.streaming.events import event_labels
 from gesture.streaming.options import WatchOptions
-from gesture.urls import parse_url
+from gesture.urls import parse_url, refuse_url
 
 MAX_BYTES = 1_000_000
 _ACTIONS = ("post", "run", "key", "mqtt")
@@ -60,12 +60,16 @@ class RulesFile:
             **{field.name: partial(_watch_option, field.name) for field in fields(WatchOptions)},
             "releases": flag,
             "reconnect": flag,
-            "model": lambda value: self._path.parent / _from_home(text(value)),
+            "model": self._model,
             "kind": one_of(get_args(Kind)),
             "near": one_of(get_args(Near)),
         }
         table = Table("[watch]", self._top.get("watch", _table) or {}, readers, self._problems)
         return _given(**{key: table.get(key, reader) for key, reader in readers.items()})
+
+    def _model(self, value: object) -> Path:
+        refuse_url(text(value))
+        return self._path.parent / _from_home(text(value))
 
     def _broker(self) -> mqtt.Broker | None:
         if (values := self._top.get("mqtt", _table)) is None:
@@ -164,6 +168,7 @@ def _list(value: object, example: str) -> list[Any]:
 
 
 def _watch_option(name: str, value: Any) -> Any:
+    refuse_url(str(value))
     WatchOptions(**{name: value})
     return value
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from gesture.actions.action import ActionFailed, TimedOut, cause_of
 from gesture.streaming.events import HeldGesture
+from gesture.urls import masked
 
 TIME_LIMIT = 10.0  # seconds; a program has to start first
 _STDERR = 2
@@ -21,7 +22,7 @@ class Run:
 
     def __str__(self) -> str:
         """The program alone: any of its arguments may be a password."""
-        return f"run {self.arguments[0]}{' ...' if self.arguments[1:] else ''}"
+        return f"run {masked(self.arguments[0])}{' ...' if self.arguments[1:] else ''}"
 
     @property
     def target(self) -> tuple[str, ...]:

@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from typing import Any, TypeVar
 
 from gesture.errors import InputError
+from gesture.urls import masked
 
 Value = TypeVar("Value")
 
@@ -14,7 +15,7 @@ _TOP_KEYS = ("arm", "armed_for")
 
 
 class Table:
-    """No message quotes a value, which may be a password."""
+    """No message quotes a value that may be a password, or more of a URL than its host."""
 
     def __init__(
         self, place: str, values: dict[str, Any], keys: Collection[str], problems: list[str]
@@ -28,7 +29,7 @@ class Table:
                 continue
             like = get_close_matches(key, keys, 1)
             hint = f"did you mean {like[0]}?" if like else f"the keys here are {', '.join(keys)}"
-            self.problem(f"unknown key {key!r}; {hint}")
+            self.problem(f"unknown key {masked(key)!r}; {hint}")
 
     def __contains__(self, key: str) -> bool:
         return key in self._values
@@ -41,7 +42,7 @@ class Table:
         try:
             return convert(self._values[key]) if key in self._values else None
         except InputError as error:
-            self.problem(str(error) if str(error).startswith(key) else f"{key}: {error}")
+            self.problem(masked(str(error) if str(error).startswith(key) else f"{key}: {error}"))
             return None
 
 

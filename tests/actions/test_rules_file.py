@@ -51,7 +51,7 @@ def test_every_kind_of_rule_is_read_as_notepad_saves_it_too(tmp_path, saved, mon
     monkeypatch.setenv("GESTURE_MQTT_PASSWORD", "hunter2")
     rules = rules_in(tmp_path, saved(WHOLE))
     assert [(rule.sequence, str(rule.action), rule.repeat, rule.cooldown) for rule in rules.rules] == [
-        (("2",), "post to http://127.0.0.1:8123/api/webhook/lamp", None, 0),
+        (("2",), "post to http://127.0.0.1:8123/***", None, 0),
         (("2",), "run playerctl ...", None, 0),
         (("1",), "press ctrl+page_down", 0.5, 0),
         (("1", "3", "2"), "publish 'open' to study/blind", None, 10),

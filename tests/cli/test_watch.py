@@ -129,13 +129,14 @@ def test_a_dry_run_says_what_it_would_do_and_does_nothing(watch, tmp_path):
         rules = f"""
             arm = 5
             mqtt = {{url = "mqtt://me:hunter2@127.0.0.1:{free_port()}", name = "study"}}
-            rule = [{{gesture = 2, post = "{hook.url}"}}, {{gesture = 2, run = ["touch", '{tmp_path}/made']}}]
+            rule = [{{gesture = 2, post = "{hook.url}/api/webhook/hunter2"}},
+                {{gesture = 2, run = ["touch", '{tmp_path}/made']}}]
         """
         run = watch("252", "--dry-run", rules=rules)
     assert [line for line in run.said if line != "[mqtt] would publish the event to gesture/study/event"] == [
         "not armed: show 5 first",
         "armed for 5 s",
-        f"rule 1 would post to {hook.url}",
+        f"rule 1 would post to {hook.url}/***",
         "rule 2 would run touch ...",
     ]
     assert (run.code, len(run.said), hook.posts, (tmp_path / "made").exists()) == (0, 7, [], False)
@@ -146,12 +147,12 @@ def test_a_recording_ends_after_its_actions_and_a_dead_target_stops_no_other(wat
     script = 'sleep 3; echo $GESTURE_LABEL > "$0"'  # longer than a stop would wait for
     with Hook() as hook:
         rules = f"""rule = [
-            {{gesture = 2, post = "{dead}"}}, {{gesture = 3, post = "{dead}"}},
+            {{gesture = 2, post = "{dead}/key/hunter2"}}, {{gesture = 3, post = "{dead}/key/hunter2"}},
             {{gesture = 2, post = "{hook.url}"}}, {{gesture = 3, post = "{hook.url}"}},
             {{sequence = [2, 3], run = ["sh", "-c", '{script}', '{log}'], timeout = 90}},
         ]"""
         run = watch("23", rules=rules)
-    assert (run.code, run.said) == (0, [f"rule 1: can't post to {dead} (Connection refused)"])
+    assert (run.code, run.said) == (0, [f"rule 1: can't post to {dead}/*** (Connection refused)"])
     assert ([post.body for post in hook.posts], log.read_text()) == (run.records, "3\n")
 
 
@@ -291,7 +292,7 @@ def test_it_outlives_its_camera_and_its_broker_and_ends_cleanly(tmp_path):
     assert (tmp_path / "err").read_text().splitlines()[-4:] == [
         f"gesture: can't use the broker at {broker.url} (the connection was lost); trying again",
         f"gesture: the broker at {broker.url} is back",
-        f"gesture: The camera at {camera.url} stopped sending. Waiting for it.",
+        f"gesture: The camera at rtsp://127.0.0.1:{camera.port}/*** stopped sending. Waiting for it.",
         "gesture: The camera is back.",
     ]
     assert "hunter2" not in (tmp_path / "err").read_text()

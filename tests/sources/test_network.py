@@ -1,5 +1,7 @@
 import gc
+import select
 import signal
+import socket
 import threading
 import traceback
 from contextlib import closing
@@ -14,6 +16,7 @@ from gesture.errors import InputError, UnusableCamera
 from gesture.sources import open_stream
 from gesture.sources.cameras import network
 from gesture.sources.cameras.reconnect import Outage, reconnecting
+from gesture.urls import shown
 
 both = pytest.mark.parametrize("Camera", [RtspCamera, MjpegCamera])
 PASSWORD = "s3cr@t/+ %"
@@ -62,7 +65,7 @@ def test_a_killed_server_is_waited_for_and_the_clock_runs_on(Camera):
     with Camera() as camera, closing(reconnecting(camera.url)) as items:
         before = list(islice(items, 3))[-1]
         camera.kill()
-        assert until(items, "outage").message == f"The camera at {camera.url} stopped sending."
+        assert until(items, "outage").message == f"The camera at {shown(camera.url)} stopped sending."
         assert "can't be reached (connection refused)" in next(items).message
         camera.start()
         after = until(items, "frame")
@@ -128,6 +131,20 @@ def test_https_needs_a_certificate_that_is_trusted(tmp_path, monkeypatch):
             first_frame(camera.url)
         monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
         assert first_frame(camera.url).kind == "colour"
+
+
+@pytest.mark.parametrize("scheme", ["http", "https", "rtsp"])
+def test_no_proxy_is_asked_for_a_camera(scheme, tmp_path, monkeypatch):
+    certificate = self_signed(tmp_path) if scheme == "https" else None
+    camera = RtspCamera() if scheme == "rtsp" else MjpegCamera(certificate=certificate)
+    with camera, socket.create_server(("127.0.0.1", 0)) as proxy:
+        monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+        for name in ("no_proxy", "NO_PROXY"):
+            monkeypatch.delenv(name, raising=False)
+        for name in ("http_proxy", "https_proxy", "all_proxy", "HTTP_PROXY", "HTTPS_PROXY"):
+            monkeypatch.setenv(name, f"http://127.0.0.1:{proxy.getsockname()[1]}")
+        assert first_frame(camera.url).kind == "colour"
+        assert select.select([proxy], [], [], 0)[0] == []
 
 
 def test_a_camera_that_is_not_up_yet_is_an_error_unless_it_is_waited_for(monkeypatch):

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gesture.errors import InputError
-from gesture.urls import parse_url, shown
+from gesture.urls import masked, parse_url, refuse_url, shown
 
 
 def parsed(text):
@@ -15,17 +15,19 @@ def parsed(text):
 @pytest.mark.parametrize(
     ("url", "expected"),
     [
-        ("rtsp://admin:hunter2@cam:554/live", "rtsp://admin:***@cam:554/live"),
-        ("rtsp://admin@cam:554/live", "rtsp://admin@cam:554/live"),
-        ("admin:hunter2@cam/live", "admin:***@cam/live"),
-        ("rtsp://me@home.org:hunter2@cam", "rtsp://me@home.org:***@cam"),
-        ("http://cam/video.cgi?usr=admin&pwd=hun&ter2", "http://cam/video.cgi?usr=admin&pwd=***"),
-        ("rtsp://cam/user=admin_password=hunter2_channel=1", "rtsp://cam/user=admin_password=***"),
-        ("http://cam:88/video?pwd=hun@ter2", "http://cam:***"),
-        ("http://cam/?action=stream", "http://cam/?action=stream"),
+        ("rtsp://admin:hunter2@cam:554/live", "rtsp://cam:554/***"),
+        ("https://token@cam/", "https://cam"),
+        ("admin:hunter2@cam/live", "cam/***"),
+        ("rtsp://me@home.org:hunter2@[::1]:554", "rtsp://[::1]:554"),
+        ("http://cam?usr=admin&pwd=hun&ter2", "http://cam/***"),
+        ("rtsp://cam/user=admin_password=hunter2_channel=1", "rtsp://cam/***"),
+        ("https://hooks/trigger/lamp/with/key/hunter2", "https://hooks/***"),
+        ("http://cam:88/video?pwd=hun@ter2", "http://***"),
+        ("rtsp://admin:hunter2", "rtsp://***"),
     ],
 )
-def test_a_password_is_masked_wherever_cameras_take_it(url, expected):
+def test_a_url_shows_only_its_host(url, expected):
+    assert masked(f"tried '{url}', twice") == f"tried '{expected if '://' in url else url}', twice"
     assert shown(url) == expected
 
 
@@ -48,8 +50,16 @@ def test_no_part_of_a_password_shows_whether_it_is_escaped_or_not(middle):
 
 
 def test_a_password_that_reads_as_a_port_and_a_path_is_not_sent_to_the_wrong_host():
-    with pytest.raises(InputError, match=r"rtsp://admin:\*\*\*@cam/live has an @.*%2F"):
+    with pytest.raises(InputError, match=r"the URL has an @.*%2F"):
         parsed("rtsp://admin:123/456@cam/live")
+
+
+def test_a_file_is_not_taken_for_a_url(tmp_path):
+    (tmp_path / "frame?id=1.png").touch()
+    for name in (tmp_path / "frame?id=1.png", "C:/frames/a@2x.png", r"C:\me@home\a.png", "12:00@home.csv"):
+        refuse_url(name)
+    with pytest.raises(InputError, match="is a URL"):
+        refuse_url(tmp_path / "frame?id=2.png")
 
 
 def test_the_environment_gives_only_a_password_that_is_missing(monkeypatch):

@@ -14,6 +14,7 @@ from pathlib import Path, PurePosixPath
 from platformdirs import user_cache_path
 
 from gesture.errors import ModelError
+from gesture.urls import masked
 from gesture.writing.atomic import replacing
 
 FOLDER_VARIABLE = "GESTURE_HAND_MODELS"
@@ -133,6 +134,6 @@ def _download_wheel(folder: Path, progress: Progress) -> Path:
                 last_line = line.strip()
     wheel = next(folder.glob("*.whl"), None)
     if pip.returncode or wheel is None:
-        raise OSError(f"is this computer offline? pip said: {last_line}")
+        raise OSError(f"is this computer offline? pip said: {masked(last_line)}")
     progress(1.0)
     return wheel

@@ -126,7 +126,8 @@ def _open(url: Url) -> av.container.InputContainer:
         options |= {"rtsp_transport": "tcp", "allowed_media_types": "video"}
     else:
         options |= {"format_whitelist": ",".join(_MJPEG), "probesize": "2048", "seekable": "0"}
-        options |= {"tls_verify": "1"}
+        # Without an empty proxy, FFmpeg would send the whole request to the one in the variable http_proxy.
+        options |= {"tls_verify": "1", "http_proxy": ""}
         if trusted := ssl.get_default_verify_paths().cafile:
             options["ca_file"] = trusted
     try:

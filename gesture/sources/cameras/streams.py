@@ -1,5 +1,7 @@
 """Opens what `gesture watch` names: a video, a recording, a camera's number or URL, or "realsense"."""
 
+import os
+import re
 import threading
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
@@ -57,17 +59,18 @@ def is_url(source: str) -> bool:
 def open_stream(source: str | Path, options: ReadOptions = AS_FOUND) -> Generator[Frame, None, None]:
     """Timed frames. The device opens at the first `next`, and closing the generator frees it."""
     name = str(source)
+    may_hold_secret = re.search(r"://|:.*@|\?", name) and not os.path.lexists(name)
     if open_camera := CAMERAS.get(_scheme(name)):
         yield from open_camera(name, options)
-    elif "://" not in name and is_recording(Path(name)):
+    elif not may_hold_secret and is_recording(Path(name)):
         try:
             yield from read_frames(name, options)
         except InputError as error:
             raise InputError(f"{Path(name).name}: {error}") from error
     else:
         raise InputError(
-            f'{shown(name)}: not a video, a .bag or .db3 recording, a camera\'s number, "realsense", '
-            "or a URL that starts with rtsp://, http:// or https://"
+            f"{shown(name) if may_hold_secret else name}: not a video, a .bag or .db3 recording, "
+            'a camera\'s number, "realsense", or a URL that starts with rtsp://, http:// or https://'
         )
 
 

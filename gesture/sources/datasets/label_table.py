@@ -13,6 +13,7 @@ from pathlib import Path
 
 from gesture.errors import InputError
 from gesture.sources.limits import MAX_TEXT_BYTES, check_bytes
+from gesture.urls import masked
 
 SUFFIXES = (".csv", ".tsv", ".txt")
 _COLUMNS = ("file", "label", "person", "take")
@@ -82,7 +83,7 @@ def _find_header(text: str) -> tuple[int, str, list[str]] | None:
 def _records(text: str) -> Iterator[tuple[int, dict[str, str]]]:
     """The number of each row that is not empty, and its cell in each of `_COLUMNS`."""
     if (header := _find_header(text)) is None:
-        first = text.strip().partition("\n")[0][:60]
+        first = masked(text.strip().partition("\n")[0][:_GLANCE])[:60]
         raise InputError(f"no row names the columns `file` and `label`; the first reads {first!r}")
     above, separator, names = header
     if twice := [name for name in _COLUMNS if names.count(name) > 1]:
@@ -121,7 +122,7 @@ def _checked_rows(records: Iterator[tuple[int, dict[str, str]]], finder: "_Finde
             if first is not row:
                 _check_agreement(row, first, first_number)
         except InputError as error:
-            problems.append(f"row {number}: {error}")
+            problems.append(masked(f"row {number}: {error}"))
     if problems:
         more = [f"and {len(problems) - _MOST_NAMED:,} more"] * (len(problems) > _MOST_NAMED)
         raise InputError("; ".join(problems[:_MOST_NAMED] + more))

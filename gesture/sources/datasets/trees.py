@@ -13,6 +13,7 @@ from gesture.sources.datasets.folders import accompanies, walk
 from gesture.sources.datasets.layouts import Folders
 from gesture.sources.datasets.uploads import Uploads
 from gesture.sources.limits import MAX_ZIP_BYTES
+from gesture.urls import refuse_url
 
 Given = Iterable[str | os.PathLike[str]] | Uploads
 
@@ -57,6 +58,8 @@ class Tree:
 def trees_of(given: Given, once: bool = False) -> list[Tree]:
     """With `once`, what is given twice, by whatever path, counts once."""
     paths = given.paths if isinstance(given, Uploads) else list(map(Path, given))
+    for path in paths:
+        refuse_url(path)
     scratch = given.scratch if isinstance(given, Uploads) else None
     if once:
         paths = list({os.path.realpath(path): path for path in paths}.values())
