@@ -1,7 +1,7 @@
 """What a program can see of the product, through its public interface alone.
 
-The tests compare this with what a release showed. To record a release, put its models, scenes and workspace
-into a new folder here, and run `python -m released.survey FOLDER` with that release.
+The tests compare this with what a release showed. To record a release, put its models, scenes, workspace and
+`streams.json` into a new folder here, and run `python -m released.survey FOLDER` with that release.
 A record is never renewed.
 """
 
@@ -36,6 +36,9 @@ _ESTIMATORS = {
     "LinearSVC": lambda: svm.LinearSVC(),
     "Standardized": lambda: svm.Standardized(svm.SVC(probability=True)),
 }
+_FPS, _SHOT_SECONDS = 10, 1.5
+# Each turns a scene by degrees, scales it and shifts it by pixels, as another search might place its hand.
+_NUDGES = [(0, 1, 1), (0, 1, -2), (3, 1, 0), (-3, 1, 0), (0, 0.96, 0), (0, 1.04, 0)]
 
 
 def recorded(release, name):
@@ -139,13 +142,70 @@ def records(release, folder):
     }
 
 
-def answer(recognizer, path):
+def answer(recognizer, path, pixels=None):
     """A name that ends in `.dark` or `.bright` before its suffix says how near things look."""
     near = Path(path.stem).suffix[1:] or None
-    prediction = recognizer.predict(path, near=near)
+    prediction = recognizer.predict(path if pixels is None else pixels, near=near)
     return {
         name: getattr(prediction, name) for name in ("status", "label", "probabilities", "box", "message")
     }
+
+
+def entries(recognizer, release, stream, nudge=(0, 1, 0)):
+    """The label of each entry in a stream of `streams.json`, and the number of the shot in which it comes.
+
+    A shot shows some scenes side by side, while they drift to and fro by a few pixels.
+    """
+    degrees, scale, shift = nudge
+    frames = []
+    for shot in stream["shots"]:
+        still = np.hstack([_pixels(release / "scenes" / name) for name in shot])
+        drift = np.rint(4 * np.sin(np.linspace(0, 2 * np.pi, round(_FPS * _SHOT_SECONDS))))
+        frames += [_nudged(still, degrees, scale, shift + pixels) for pixels in drift]
+    held = recognizer.watch(frames, fps=_FPS, **stream["options"])
+    return [[entry.label, int(entry.time // _SHOT_SECONDS)] for entry in held]
+
+
+def models(release, workspace):
+    return {
+        "digits": gesture.Recognizer.load(release / "digits.npz"),
+        "taught": gesture.Recognizer.load(workspace / "models/mine.npz"),
+    }
+
+
+def _pixels(path):
+    if path.suffix == ".npy":
+        return np.load(path)
+    return cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_UNCHANGED)
+
+
+def _nudged(pixels, degrees, scale, shift):
+    height, width = pixels.shape[:2]
+    matrix = cv2.getRotationMatrix2D((width / 2, height / 2), degrees, scale)
+    matrix[:, 2] += shift
+    blend = cv2.INTER_LINEAR if pixels.ndim == 3 else cv2.INTER_NEAREST  # a blend of depths is no surface
+    return cv2.warpAffine(pixels, matrix, (width, height), flags=blend, borderMode=cv2.BORDER_REPLICATE)
+
+
+def _answer_with_leeway(recognizer, path):
+    """`sway` is the most that a nudge moves a probability. In a close call, that can change the label."""
+    exact = answer(recognizer, path)
+    nudged = [answer(recognizer, path, _nudged(_pixels(path), *nudge)) for nudge in _NUDGES]
+    assert all(bool(each["box"]) == bool(exact["box"]) for each in nudged), f"{path} is found by luck"
+    probabilities = exact["probabilities"]
+    moves = [
+        abs(each["probabilities"][name] - probabilities[name]) for each in nudged for name in probabilities
+    ]
+    sway = round(max(moves, default=0), 3)
+    best = max((value for name, value in probabilities.items() if name != "other"), default=0)
+    return exact | {"sway": sway, "close_call": bool(probabilities) and abs(best - 0.5) < sway + 0.1}
+
+
+def _steady_entries(recognizer, release, stream):
+    exact = entries(recognizer, release, stream)
+    for nudge in _NUDGES:
+        assert entries(recognizer, release, stream, nudge) == exact, f"{stream} has a close call"
+    return exact
 
 
 def unpacked_workspace(release, folder):
@@ -185,13 +245,20 @@ def _python():
 
 def _record(release, folder):
     workspace = unpacked_workspace(release, folder / "workspace")
-    digits, taught = map(gesture.Recognizer.load, (release / "digits.npz", workspace / "models/mine.npz"))
+    stored = models(release, workspace)
     scenes = sorted(release.glob("scenes/*/*"))
-    samples = sorted(path for path in workspace.glob("samples/**/*") if path.is_file())
+    samples = sorted(path for path in workspace.glob("samples/**/[!.]*") if path.is_file())
+
+    def answers_of(model, paths, root):
+        return {path.relative_to(root).as_posix(): _answer_with_leeway(stored[model], path) for path in paths}
+
     answers = {
-        "digits": {path.relative_to(release / "scenes").as_posix(): answer(digits, path) for path in scenes},
-        "taught": {path.relative_to(release / "scenes").as_posix(): answer(taught, path) for path in scenes},
-        "workspace": {path.relative_to(workspace).as_posix(): answer(taught, path) for path in samples},
+        **{model: answers_of(model, scenes, release / "scenes") for model in stored},
+        "workspace": answers_of("taught", samples, workspace),
+        "streams": {
+            name: _steady_entries(stored[stream["model"]], release, stream)
+            for name, stream in recorded(release, "streams").items()
+        },
     }
     interface = _python() | {"commands": commands(), "records": records(release, folder)}
     for name, parts in {"answers": answers, "interface": interface}.items():
