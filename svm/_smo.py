@@ -13,29 +13,16 @@ that can fall. The pair is chosen by the second-order rule of Fan, Chen and Lin 
 All compiled code stays in this file, because numba's cache does not notice edits to other files.
 """
 
-import os
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
-from numba import njit
+
+from svm._compiled import compiled
 
 # Stands in for a curvature that is not positive: duplicate points, or a kernel that fails Mercer's
 # condition. The step then runs to a bound, and the objective still rises.
 FLAT = 1e-12
 
 
-def compiled(function: Callable[..., Any]) -> Any:
-    has_home = os.path.expanduser("~") != "~"  # noqa: PTH111 (if not, numba would make a folder named ~)
-    try:
-        return njit(cache=has_home or "NUMBA_CACHE_DIR" in os.environ, nogil=True, error_model="numpy")(
-            function
-        )
-    except RuntimeError:  # numba has no folder to cache in: a read-only install, and no home
-        return njit(nogil=True, error_model="numpy")(function)
-
-
-@compiled
+@compiled(error_model="numpy")
 def _largest(values: np.ndarray) -> float:
     """The maximum, from four running maxima that do not wait for one another."""
     a = b = c = d = -np.inf
@@ -48,7 +35,7 @@ def _largest(values: np.ndarray) -> float:
     return max(a, b, c, d)
 
 
-@compiled
+@compiled(error_model="numpy")
 def _argmax(values: np.ndarray) -> int:
     """Where the maximum first occurs, or −1 if there is none. Faster than numba's `np.argmax`."""
     largest = _largest(values)
@@ -58,7 +45,7 @@ def _argmax(values: np.ndarray) -> int:
     return -1
 
 
-@compiled
+@compiled(error_model="numpy")
 def optimise(
     matrix: np.ndarray,
     slot: np.ndarray,
@@ -118,7 +105,7 @@ def optimise(
     return max_steps
 
 
-@compiled
+@compiled(error_model="numpy")
 def survey(
     beta: np.ndarray, gradient: np.ndarray, low: np.ndarray, high: np.ndarray
 ) -> tuple[float, float, np.ndarray]:
@@ -143,7 +130,7 @@ def survey(
     return top - bottom, intercept, violators[:count]
 
 
-@compiled
+@compiled(error_model="numpy")
 def subtract_rows(
     matrix: np.ndarray, slots: np.ndarray, amounts: np.ndarray, column: np.ndarray, gradient: np.ndarray
 ) -> None:
