@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable, Hashable
-from typing import Protocol
 
 from gesture.streaming.events import HeldGesture
 
@@ -18,15 +17,23 @@ class TimedOut(ActionFailed):
         super().__init__(f"not done within {seconds:g} s")
 
 
-class Action(Protocol):
-    """`str` of it completes "would ..." and "can't ..."."""
+class Action:
+    """`str` of it completes "would ..." and "can't ...". A new kind needs a row in `rules_file.ACTIONS`."""
 
     @property
     def target(self) -> Hashable:
         """Actions with equal targets are done one at a time, and their trouble is told once."""
+        return self
 
     def do(self, event: HeldGesture) -> None:
         """One attempt, within the action's time limit. Raises ActionFailed."""
+        raise NotImplementedError
+
+    def check(self, name: str, reporter: "Reporter", dry_run: bool) -> None:
+        """Before the camera opens, reports what this machine lacks. Raises InputError if that is final."""
+
+    def close(self) -> None:
+        """Ends whatever would outlive the program."""
 
 
 class Reporter:

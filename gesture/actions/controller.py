@@ -1,15 +1,12 @@
 """Puts rules to work on a stream, or in a dry run says what they would do."""
 
-import shutil
 from collections.abc import Callable, Sequence
 from time import monotonic
 
 from gesture.actions.action import Action, Reporter
 from gesture.actions.dispatch import Dispatcher
-from gesture.actions.key import Key, check_desktop
 from gesture.actions.mqtt import Announce
 from gesture.actions.rules import Rules, Triggers
-from gesture.actions.run import Run, kill_running
 from gesture.streaming.events import HeldGesture
 
 _GRACE = 2.0  # seconds for pending actions, when we are told to stop
@@ -33,7 +30,8 @@ class Controller:
         self._reporter = Reporter(say)
         self._dispatcher = Dispatcher(self._reporter)
         self._live, self._began = live, monotonic()
-        self._check_machine()
+        for rule in rules.rules:
+            rule.action.check(rule.name, self._reporter, dry_run)
         self._broker = None if dry_run else rules.broker
         if self._broker:
             self._broker.open(labels, self._reporter)
@@ -63,7 +61,8 @@ class Controller:
 
     def close(self) -> None:
         self._dispatcher.close(_GRACE)
-        kill_running()
+        for rule in self.rules.rules:
+            rule.action.close()
         if self._broker:
             self._broker.close()
 
@@ -72,13 +71,3 @@ class Controller:
             self._say(f"{name} would {action}")
         else:
             self._dispatcher.submit(name, action, event, repeated=repeated, lead=lead)
-
-    def _check_machine(self) -> None:
-        """A missing program is only a warning: it may be on a disk that is mounted later."""
-        actions = {rule.name: rule.action for rule in self.rules.rules}
-        presses_keys = any(isinstance(action, Key) for action in actions.values())
-        if presses_keys and not self._dry_run and (warning := check_desktop()):
-            self._say(warning)
-        for name, action in actions.items():
-            if isinstance(action, Run) and shutil.which(action.arguments[0]) is None:
-                self._reporter.failed(action.target, f"{name}: can't {action} (there is no such program)")

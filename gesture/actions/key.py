@@ -8,7 +8,8 @@ from importlib.util import find_spec
 from time import monotonic
 from typing import Any
 
-from gesture.actions.action import TIME_LIMIT, ActionFailed, TimedOut, cause_of
+from gesture.actions.action import TIME_LIMIT, Action, ActionFailed, Reporter, TimedOut, cause_of
+from gesture.actions.table import word
 from gesture.errors import InputError
 from gesture.streaming.events import HeldGesture
 from gesture.urls import refuse_url
@@ -51,23 +52,25 @@ def parse_chord(text: str) -> tuple[str, ...]:
     return keys
 
 
-def check_desktop() -> str | None:
-    """A warning, if keys may not arrive. Raises InputError if none can be pressed at all."""
-    if find_spec("pynput") is None:
-        raise InputError("a key rule needs pynput. Install it with: pip install pynput")
-    if os.environ.get("XDG_SESSION_TYPE") == "wayland":
-        return "under Wayland, keys reach only windows of X11 programs; for others, use run with ydotool"
-    return None
+def read(value: object, **_: object) -> "Key":
+    return Key(parse_chord(word(value)))
 
 
 @dataclass(frozen=True)
-class Key:
+class Key(Action):
     keys: tuple[str, ...]
     timeout: float = TIME_LIMIT
     target = "keyboard"
 
     def __str__(self) -> str:
         return f"press {'+'.join(self.keys)}"
+
+    def check(self, name: str, reporter: Reporter, dry_run: bool) -> None:
+        if not dry_run and find_spec("pynput") is None:
+            raise InputError("a key rule needs pynput. Install it with: pip install pynput")
+        if not dry_run and os.environ.get("XDG_SESSION_TYPE") == "wayland":
+            reach = "under Wayland, keys reach only windows of X11 programs; for others, use run with ydotool"
+            reporter.failed("wayland", reach)
 
     def do(self, event: HeldGesture) -> None:
         began = monotonic()

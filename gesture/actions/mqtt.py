@@ -4,6 +4,7 @@ They go at QoS 0, since a higher one would be sent again after an outage: late, 
 """
 
 import json
+import re
 import secrets
 import socket
 import sys
@@ -17,7 +18,9 @@ from paho.mqtt.enums import CallbackAPIVersion
 from paho.mqtt.reasoncodes import ReasonCode
 
 from gesture.actions import home_assistant
-from gesture.actions.action import TIME_LIMIT, ActionFailed, Reporter, TimedOut, cause_of
+from gesture.actions.action import TIME_LIMIT, Action, ActionFailed, Reporter, TimedOut, cause_of
+from gesture.actions.table import Table, text, word
+from gesture.errors import InputError
 from gesture.streaming.events import HeldGesture
 from gesture.urls import Url, masked
 
@@ -119,11 +122,31 @@ def _send_at_once(_: Client, __: Any, connection: Any) -> None:
     connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
 
+def read_topic(value: object) -> str:
+    topic = text(value)
+    if not topic or not topic.isprintable() or len(topic.encode()) > 1000 or re.search(r"[+#]|://", topic):
+        raise InputError('must be a topic without + or #, such as "study/blind"')
+    return topic
+
+
+def read(value: object, rule: Table, broker: Broker | None) -> "Publish | None":
+    topic, payload = read_topic(value), rule.get("payload", word)
+    return Publish(broker, topic, payload) if broker else None
+
+
 @dataclass(frozen=True)
-class Publish:
+class _ToBroker(Action):
+    broker: Broker
+
+    @property
+    def target(self) -> Broker:
+        return self.broker
+
+
+@dataclass(frozen=True)
+class Publish(_ToBroker):
     """A rule's message: its payload, or else the event."""
 
-    target: Broker
     topic: str
     payload: str | None = None
     timeout: float = TIME_LIMIT
@@ -135,18 +158,15 @@ class Publish:
 
     def do(self, event: HeldGesture) -> None:
         payload = json.dumps(event.record()) if self.payload is None else self.payload
-        self.target.publish(self.topic, payload, self.timeout)
+        self.broker.publish(self.topic, payload, self.timeout)
 
 
-@dataclass(frozen=True)
-class Announce:
+class Announce(_ToBroker):
     """What `[mqtt]` does with every event."""
 
-    target: Broker
-
     def __str__(self) -> str:
-        return f"publish the event to {home_assistant.event_topic(self.target.name)}"
+        return f"publish the event to {home_assistant.event_topic(self.broker.name)}"
 
     def do(self, event: HeldGesture) -> None:
-        topic = home_assistant.event_topic(self.target.name)
-        self.target.publish(topic, home_assistant.event_payload(event), TIME_LIMIT)
+        topic = home_assistant.event_topic(self.broker.name)
+        self.broker.publish(topic, home_assistant.event_payload(event), TIME_LIMIT)

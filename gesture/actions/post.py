@@ -12,18 +12,20 @@ from http import HTTPStatus
 from http.client import HTTPConnection, HTTPException, HTTPSConnection, responses
 from time import monotonic
 
-from gesture.actions.action import TIME_LIMIT, ActionFailed, TimedOut, cause_of
+from gesture.actions.action import TIME_LIMIT, Action, ActionFailed, TimedOut, cause_of
+from gesture.actions.table import text
 from gesture.streaming.events import HeldGesture
-from gesture.urls import Url
-
-SCHEMES = ("http", "https")
-PASSWORD_VARIABLE = "GESTURE_POST_PASSWORD"
+from gesture.urls import Url, parse_url
 
 _tls = cache(ssl.create_default_context)
 
 
+def read(value: object, **_: object) -> "Post":
+    return Post(parse_url(text(value), ("http", "https"), "GESTURE_POST_PASSWORD"))
+
+
 @dataclass(frozen=True)
-class Post:
+class Post(Action):
     url: Url
     timeout: float = TIME_LIMIT
 

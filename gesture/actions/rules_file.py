@@ -1,6 +1,5 @@
 """Reads a rules file, and names all that is wrong with it at once."""
 
-import os
 import re
 import socket
 import tomllib
@@ -10,13 +9,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any, get_args
 
-from gesture.actions import mqtt, post
+from gesture.actions import key, mqtt, post, run
 from gesture.actions.action import Action
 from gesture.actions.home_assistant import DISCOVERY_PREFIX
-from gesture.actions.key import Key, parse_chord
 from gesture.actions.rules import Rule, Rules
-from gesture.actions.run import Run
-from gesture.actions.table import Table, flag, one_of, seconds, text, word
+from gesture.actions.table import Table, flag, from_home, listed, one_of, seconds, text, word
 from gesture.errors import InputError
 from gesture.sources.frame import Kind, Near
 from gesture.streaming.events import event_labels
@@ -24,9 +21,14 @@ from gesture.streaming.options import WatchOptions
 from gesture.urls import parse_url, refuse_url
 
 MAX_BYTES = 1_000_000
-_ACTIONS = ("post", "run", "key", "mqtt")
+# The table of actions: the key of each in a rule, its `read(value, rule, broker)`, and its other keys.
+ACTIONS: dict[str, tuple[Callable[..., Any], tuple[str, ...]]] = {
+    "post": (post.read, ()),
+    "run": (run.read, ()),
+    "key": (key.read, ()),
+    "mqtt": (mqtt.read, ("payload",)),
+}
 _TIMING = {"cooldown": seconds(0), "repeat": seconds(0.05), "within": seconds(0.1)}
-_RULE_KEYS = ("gesture", "sequence", *_ACTIONS, "payload", *_TIMING, "timeout")
 _NOT_IN_NAME = re.compile(r"[^A-Za-z0-9_-]")  # Home Assistant ignores a discovery topic with any other
 
 
@@ -65,11 +67,11 @@ class RulesFile:
             "near": one_of(get_args(Near)),
         }
         table = Table("[watch]", self._top.get("watch", _table) or {}, readers, self._problems)
-        return _given(**{key: table.get(key, reader) for key, reader in readers.items()})
+        return _given(**{name: table.get(name, reader) for name, reader in readers.items()})
 
     def _model(self, value: object) -> Path:
         refuse_url(text(value))
-        return self._path.parent / _from_home(text(value))
+        return self._path.parent / from_home(text(value))
 
     def _broker(self) -> mqtt.Broker | None:
         if (values := self._top.get("mqtt", _table)) is None:
@@ -92,40 +94,34 @@ class RulesFile:
     def _rule(
         self, name: str, values: dict[str, Any], label: Callable[[Any], str], broker: mqtt.Broker | None
     ) -> Rule | None:
-        table = Table(name, values, _RULE_KEYS, self._problems)
+        others = dict.fromkeys(other for _, keys in ACTIONS.values() for other in keys)
+        keys = ("gesture", "sequence", *ACTIONS, *others, *_TIMING, "timeout")
+        table = Table(name, values, keys, self._problems)
         gesture = table.get("gesture", label)
-        sequence = table.get("sequence", lambda value: tuple(map(label, _list(value, '["1", "3"]'))))
+        sequence = table.get("sequence", lambda value: tuple(map(label, listed(value, '["1", "3"]'))))
         triggers = ("gesture" in table) + ("sequence" in table)
         if triggers == 2 or (triggers == 0 and not table.unknown):
             table.problem("it needs either a gesture or a sequence")
-        for key, needed in (("within", "sequence"), ("payload", "mqtt")):
-            if key in table and needed not in table:
-                table.problem(f"{key} goes only with {needed}")
+        for other in ("within", *others):
+            needed = [kind for kind in ACTIONS if other in ACTIONS[kind][1]] or ["sequence"]
+            if other in table and not any(one in table for one in needed):
+                table.problem(f"{other} goes only with {' or '.join(needed)}")
         action = self._action(table, broker)
-        timing = _given(**{key: table.get(key, reader) for key, reader in _TIMING.items()})
+        timing = _given(**{one: table.get(one, reader) for one, reader in _TIMING.items()})
         sequence = (gesture,) if gesture else sequence
         return Rule(name, sequence, action, **timing) if sequence and action else None
 
     def _action(self, table: Table, broker: mqtt.Broker | None) -> Action | None:
-        kinds = [kind for kind in _ACTIONS if kind in table]
+        kinds = [kind for kind in ACTIONS if kind in table]
         if len(kinds) > 1:
             table.problem(f"it has {' and '.join(kinds)}; give each action its own rule, on the same gesture")
         if not kinds and not table.unknown:
-            table.problem(f"it needs an action: {', '.join(_ACTIONS)}")
+            table.problem(f"it needs an action: {', '.join(ACTIONS)}")
         if "mqtt" in table and "mqtt" not in self._top:
             table.problem("mqtt needs an [mqtt] section with the broker's url")
-        url = table.get("post", lambda value: parse_url(text(value), post.SCHEMES, post.PASSWORD_VARIABLE))
-        command = table.get("run", _command)
-        chord = table.get("key", lambda value: parse_chord(word(value)))
-        topic, payload = table.get("mqtt", _topic), table.get("payload", word)
+        actions = [table.get(kind, partial(ACTIONS[kind][0], rule=table, broker=broker)) for kind in kinds]
         limit = _given(timeout=table.get("timeout", seconds(0.1, 3600)))
-        if url:
-            return post.Post(url, **limit)
-        if command:
-            return Run(command, **limit)
-        if chord:
-            return Key(chord, **limit)
-        return mqtt.Publish(broker, topic, payload, **limit) if broker and topic else None
+        return next((replace(action, **limit) for action in actions if action), None)
 
 
 def _read(path: Path) -> dict[str, Any]:
@@ -146,7 +142,7 @@ def _read(path: Path) -> dict[str, Any]:
 
 
 def _given(**values: Any) -> dict[str, Any]:
-    return {key: value for key, value in values.items() if value is not None}
+    return {name: value for name, value in values.items() if value is not None}
 
 
 def _table(value: object) -> dict[str, Any]:
@@ -158,12 +154,6 @@ def _table(value: object) -> dict[str, Any]:
 def _tables(value: object) -> list[dict[str, Any]]:
     if not isinstance(value, list) or not all(isinstance(one, dict) for one in value):
         raise InputError("each must start with [[rule]], in double brackets")
-    return value
-
-
-def _list(value: object, example: str) -> list[Any]:
-    if not isinstance(value, list) or not value:
-        raise InputError(f"must be a list, such as {example}")
     return value
 
 
@@ -182,24 +172,6 @@ def _label(gestures: Sequence[str], hands: int, value: object) -> str:
     raise InputError(f"the model has no gesture {label!r}; it knows {', '.join(gestures)}")
 
 
-def _command(value: object) -> tuple[str, ...]:
-    program, *arguments = map(word, _list(value, '["playerctl", "next"], since no shell reads it'))
-    if not program.strip():
-        raise InputError("the program's name is empty")
-    return (_from_home(program), *arguments)
-
-
-def _from_home(path: str) -> str:
-    return os.path.expanduser(path)  # noqa: PTH111 (Path drops a leading "./", and raises for an unknown user)
-
-
-def _topic(value: object) -> str:
-    topic = text(value)
-    if not topic or not topic.isprintable() or len(topic.encode()) > 1000 or re.search(r"[+#]|://", topic):
-        raise InputError('must be a topic without + or #, such as "study/blind"')
-    return topic
-
-
 def _name(value: object) -> str:
     name = word(value)
     if not 0 < len(name) <= 64 or _NOT_IN_NAME.search(name):
@@ -210,4 +182,4 @@ def _name(value: object) -> str:
 def _discovery_prefix(value: object) -> str | None:
     if isinstance(value, bool):
         return DISCOVERY_PREFIX if value else None
-    return _topic(value)
+    return mqtt.read_topic(value)

@@ -1,13 +1,16 @@
 """`run`: a command, never through a shell. The label reaches it only in its environment."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from gesture.actions.action import ActionFailed, TimedOut, cause_of
+from gesture.actions.action import Action, ActionFailed, Reporter, TimedOut, cause_of
+from gesture.actions.table import from_home, listed, word
+from gesture.errors import InputError
 from gesture.streaming.events import HeldGesture
 from gesture.urls import masked
 
@@ -15,10 +18,18 @@ TIME_LIMIT = 10.0  # seconds; a program has to start first
 _STDERR = 2
 
 
+def read(value: object, **_: object) -> "Run":
+    program, *arguments = map(word, listed(value, '["playerctl", "next"], since no shell reads it'))
+    if not program.strip():
+        raise InputError("the program's name is empty")
+    return Run((from_home(program), *arguments))
+
+
 @dataclass(frozen=True)
-class Run:
+class Run(Action):
     arguments: tuple[str, ...]
     timeout: float = TIME_LIMIT
+    _running: set[subprocess.Popen[bytes]] = field(default_factory=set, compare=False)
 
     def __str__(self) -> str:
         """The program alone: any of its arguments may be a password."""
@@ -44,25 +55,26 @@ class Run:
             )
         except OSError as error:
             raise ActionFailed(cause_of(error)) from None
-        _running.add(process)
+        self._running.add(process)
         try:
             code = process.wait(self.timeout)
         except subprocess.TimeoutExpired:
             _kill(process)
             raise TimedOut(self.timeout) from None
         finally:
-            _running.discard(process)
+            self._running.discard(process)
         if code:
             raise ActionFailed(f"it exits with {code}")
 
+    def check(self, name: str, reporter: Reporter, dry_run: bool) -> None:
+        """A missing program is only a warning: it may be on a disk that is mounted later."""
+        if shutil.which(self.arguments[0]) is None:
+            reporter.failed(self.target, f"{name}: can't {self} (there is no such program)")
 
-_running: set[subprocess.Popen[bytes]] = set()
-
-
-def kill_running() -> None:
-    """Once we have gone, nothing would hold a command to its time limit."""
-    for process in _running.copy():
-        _kill(process)
+    def close(self) -> None:
+        """Once we have gone, nothing would hold a command to its time limit."""
+        for process in self._running.copy():
+            _kill(process)
 
 
 def _kill(process: subprocess.Popen[bytes]) -> None:

@@ -1,6 +1,7 @@
 """Reads values from one table of a TOML file, and notes what is wrong with them."""
 
 import math
+import os
 import sys
 from collections.abc import Callable, Collection
 from difflib import get_close_matches
@@ -55,6 +56,16 @@ def text(value: object) -> str:
 def word(value: object) -> str:
     """Text, or a whole number that stands for it."""
     return str(value) if type(value) is int else text(value)
+
+
+def listed(value: object, example: str) -> list[Any]:
+    if not isinstance(value, list) or not value:
+        raise InputError(f"must be a list, such as {example}")
+    return value
+
+
+def from_home(path: str) -> str:
+    return os.path.expanduser(path)  # noqa: PTH111 (Path drops a leading "./", and raises for an unknown user)
 
 
 def flag(value: object) -> bool:

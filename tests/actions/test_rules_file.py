@@ -1,12 +1,15 @@
 import contextlib
 import json
 import re
+from dataclasses import dataclass
 
 import pytest
 from actions.written import rules_in
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gesture.actions import rules_file
+from gesture.actions.action import Action
 from gesture.actions.rules_file import MAX_BYTES, RulesFile
 from gesture.bundled import bundled
 from gesture.errors import InputError
@@ -146,6 +149,17 @@ def test_all_faults_are_named_at_once_and_no_password_with_them(tmp_path):
     )
     assert [line.partition(":")[0] for line in said] == ["[mqtt]", "[mqtt]", "rule 1", "rule 1", "rule 2"]
     assert "hunter2" not in "".join(said)
+
+
+def test_a_new_action_needs_only_a_row(tmp_path, monkeypatch):
+    @dataclass(frozen=True)
+    class Beep(Action):
+        pitch: int
+        timeout: float = 1
+
+    monkeypatch.setitem(rules_file.ACTIONS, "beep", (lambda value, **_: Beep(value), ()))
+    (rule,) = rules_in(tmp_path, "rule = [{gesture = 1, beep = 440, timeout = 2}]").rules
+    assert rule.action == Beep(440, 2)
 
 
 def test_two_hands_and_taught_gestures_widen_the_labels(tmp_path):

@@ -13,7 +13,7 @@ from servers.process import PATIENCE, wait_for
 from servers.web import Hook, self_signed
 
 from gesture.actions import key, post
-from gesture.actions.action import ActionFailed, TimedOut
+from gesture.actions.action import ActionFailed, Reporter, TimedOut
 from gesture.errors import InputError
 
 AWKWARD = '$(touch made); "a" & ../#+ü'
@@ -125,10 +125,13 @@ def test_keys_and_chords_reach_a_window_and_are_let_go(tmp_path):
     assert desktop.keys() == ["Control_L", "ctrl+Right", "b", "Next", "Shift_L", "shift+F5", "7"]
 
 
-def test_without_a_desktop_or_pynput_the_remedy_is_named(monkeypatch):
+def test_without_a_desktop_or_pynput_the_remedy_is_named(action, monkeypatch):
     assert "check DISPLAY" in presser("").communicate("a\n")[1]
     monkeypatch.setenv("XDG_SESSION_TYPE", "wayland")
-    assert "ydotool" in key.check_desktop()
+    said = []
+    action(key="a").check("rule 1", Reporter(said.append), dry_run=False)
+    assert "ydotool" in said[0]
     monkeypatch.setattr(key, "find_spec", lambda name: None)
+    action(key="a").check("rule 1", Reporter(said.append), dry_run=True)
     with pytest.raises(InputError, match="pip install pynput"):
-        key.check_desktop()
+        action(key="a").check("rule 1", Reporter(said.append), dry_run=False)
