@@ -82,4 +82,4 @@ def _loaded(model: Location | Recognizer | None) -> Recognizer:
 
 def _warn(lines: Iterable[str]) -> None:
     for line in lines:
-        warnings.warn(line.replace("--layout person/label", 'layout="person/label"'), stacklevel=3)
+        warnings.warn(line, stacklevel=3)

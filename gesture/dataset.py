@@ -59,7 +59,7 @@ def load_dataset(
         [Path(given)] if isinstance(given, str | PathLike) else [*map(Path, given)], layout
     )
     for line in (*inputs.warnings, *inputs.notes):
-        warnings.warn(line.replace("--layout person/label", 'layout="person/label"'), stacklevel=2)
+        warnings.warn(line, stacklevel=2)
 
     rows: list[tuple[Entry, int | None, np.ndarray]] = []
     skipped, found_kind = [], None

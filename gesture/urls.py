@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from urllib.parse import quote, unquote, urlsplit
 
 from gesture.errors import GestureError, InputError
+from gesture.remedies import OPEN_CAMERA
 
 CAMERA_SCHEMES = ("rtsp", "http", "https")
 CAMERA_PASSWORD_VARIABLE = "GESTURE_CAMERA_PASSWORD"
@@ -36,10 +37,7 @@ def masked(text: str) -> str:
 def refuse_url(name: str | os.PathLike[str], error: type[GestureError] = InputError) -> None:
     """Raises if `name` is a URL. Taken for a file's name, it would be shown whole in messages and records."""
     if _SIGNS.search(text := os.fspath(name)) and not os.path.lexists(text):
-        raise error(
-            "a name that was given is a URL, and only a camera can have one: "
-            "`gesture watch URL` and `gesture app --camera URL` open it"
-        )
+        raise error(f"a name that was given is a URL, which only a camera can have: {OPEN_CAMERA}")
 
 
 @dataclass(frozen=True)

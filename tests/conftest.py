@@ -5,12 +5,20 @@ import signal
 import pytest
 from installing import ROOT, pip
 
+from gesture.remedies import FRONT_VARIABLE
+
 SHARED_DATA = ROOT.parent / "shared" / "data"
 
 
 def pytest_sessionstart():
     # A shell's background job ignores Ctrl-C, and so would every process that a test interrupts.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture(autouse=True)
+def python_as_the_front(monkeypatch):
+    """A command that an earlier test ran in this process would leave its wording behind."""
+    monkeypatch.delenv(FRONT_VARIABLE, raising=False)
 
 
 @pytest.fixture(scope="session")

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from gesture.actions.action import Action, ActionFailed, Reporter, TimedOut, cause_of
 from gesture.actions.table import from_home, listed, word
 from gesture.errors import InputError
+from gesture.remedies import FRONT_VARIABLE
 from gesture.streaming.events import HeldGesture
 from gesture.urls import masked
 
@@ -43,7 +44,7 @@ class Run(Action):
         environment = {
             name: value
             for name, value in os.environ.items()
-            if not (name.startswith("GESTURE_") and name.endswith("_PASSWORD"))
+            if name != FRONT_VARIABLE and not (name.startswith("GESTURE_") and name.endswith("_PASSWORD"))
         } | {"GESTURE_LABEL": event.label, "GESTURE_CONFIDENCE": str(event.record()["confidence"])}
         try:
             process = subprocess.Popen(

@@ -19,6 +19,7 @@ import cv2
 from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
 from gesture.errors import GestureError
+from gesture.remedies import SAVE_MEMORY
 
 _AHEAD = 4  # tasks in flight for each worker
 _IDLE_SECONDS = 60  # then a worker leaves, as when a page that was left stops asking for rows
@@ -48,7 +49,7 @@ def ordered_map(
         while pending:
             yield pending.popleft().result()
     except BrokenProcessPool as error:
-        raise GestureError("a worker process died, perhaps for lack of memory: try --jobs 1") from error
+        raise GestureError(f"a worker process died, perhaps for lack of memory: {SAVE_MEMORY}") from error
     finally:
         with _interrupts_held():
             for future in pending:

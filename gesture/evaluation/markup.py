@@ -6,7 +6,7 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from gesture.batch.records import printable
-from gesture.evaluation.phrases import EXPLANATIONS, NOBODY, count, decimal, percent
+from gesture.evaluation.phrases import EXPLANATIONS, NOBODY, count, decimal, percent, thresholds_explained
 
 
 def render(template: str, **values: object) -> str:
@@ -44,5 +44,9 @@ def _environment() -> Environment:
         "count": count,
         "number": "{:,}".format,
     }
-    environment.globals |= {"explanations": EXPLANATIONS, "nobody": NOBODY}
+    environment.globals |= {
+        "explanations": EXPLANATIONS,
+        "nobody": NOBODY,
+        "thresholds_explained": thresholds_explained,
+    }
     return environment

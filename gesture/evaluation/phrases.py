@@ -1,5 +1,7 @@
 """The wording and number formats that the terminal, the page and the report share."""
 
+from gesture.remedies import LEAST_CONFIDENCE
+
 NOBODY = "(no name)"  # the frames of a table that name no person
 
 EXPLANATIONS = {
@@ -10,9 +12,6 @@ EXPLANATIONS = {
         "AUC, EER (equal error rate) and AP (average precision) rank the frames by its probability."
     ),
     "people": "Worst first. A low figure for one person says more of the next user than the mean does.",
-    "thresholds": (
-        "What --min-confidence would do to these frames. Below the threshold, the answer is unknown."
-    ),
     "roc": "Each gesture against the rest. The nearer the top left corner, the better.",
     "precision": "Each gesture against the rest. The nearer the top right corner, the better.",
     "reliability": (
@@ -20,6 +19,10 @@ EXPLANATIONS = {
         "Bars are 95% intervals."
     ),
 }
+
+
+def thresholds_explained() -> str:
+    return f"What {LEAST_CONFIDENCE} would do to these frames. Below the threshold, the answer is unknown."
 
 
 def percent(share: float | None) -> str:

@@ -16,6 +16,7 @@ from gesture.errors import ModelError
 from gesture.hands import FINDERS
 from gesture.model.classifier import DIRECTION_COLUMNS, Classifier, Projection
 from gesture.model.novelty import OUTLINE_LENGTH, NoveltyDetector
+from gesture.remedies import MAKE_MODEL
 from gesture.sources.frame import Kind
 from gesture.writing.atomic import replacing
 from svm import SVC
@@ -78,7 +79,7 @@ def load_model(path: Path) -> dict[Kind, Classifier]:
     try:
         arrays = _read_arrays(path)
         if "format_version" not in arrays:
-            raise ModelError(f"{path} is not a gesture model; make one with `gesture train`")
+            raise ModelError(f"{path} is not a gesture model; {MAKE_MODEL}")
         _refuse_newer(path, "format", int(arrays["format_version"].item()), FORMAT_VERSION)
         classifiers = {}
         for kind in KINDS:

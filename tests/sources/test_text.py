@@ -56,7 +56,7 @@ def test_empty_cells_are_invalid_pixels_and_keep_their_place(tmp_path):
 @pytest.mark.parametrize("separator", ["\n", ","])
 def test_one_long_list_needs_its_size(tmp_path, separator):
     text = separator.join(map(str, MILLIMETRES.ravel()))
-    with pytest.raises(InputError, match="--size WxH"):
+    with pytest.raises(InputError, match="give size="):
         read(tmp_path, text)
     np.testing.assert_array_equal(read(tmp_path, text, size=(50, 40)), MILLIMETRES)
 

@@ -1,17 +1,11 @@
-import ast
-import re
-from pathlib import Path
-
 import pytest
 from evaluation.sets import answer
 from sources.given import upload
 from streamlit.testing.v1 import AppTest
 
-import gesture
 from gesture.errors import InputError
 from gesture.ui import session
 from gesture.ui.components import uploads
-from gesture.ui.components.reading import for_page
 from gesture.ui.pages.batch import filtered
 
 
@@ -19,22 +13,6 @@ def test_the_limit_holds_for_all_uploads_together(monkeypatch):
     monkeypatch.setattr(uploads, "MOST_UPLOADED_MB", 1)
     with pytest.raises(InputError, match="2 MB is past the limit of 1 MB for all uploads"):
         uploads.stored([upload(name, bytes(500_001)) for name in "ab"])
-
-
-def messages(file):
-    tree = ast.parse(file.read_text())
-    docstrings = {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}
-    constants = (node for node in ast.walk(tree) if isinstance(node, ast.Constant) and node not in docstrings)
-    return [node.value for node in constants if isinstance(node.value, str)]
-
-
-def test_no_message_about_a_file_sends_a_page_user_to_the_command_line():
-    package = Path(gesture.__file__).parent
-    modules = ["sources/readers/*", "batch/*", "sources/[acdfgt]*"]
-    texts = [text for pattern in modules for file in package.glob(f"{pattern}.py") for text in messages(file)]
-    advice = re.compile(r"--[a-z]+|\b(classify|watch|evaluate) it\b")
-    assert sum(bool(advice.search(text)) for text in texts) > 8
-    assert [text for text in map(for_page, texts) if advice.search(text)] == []
 
 
 def test_the_confidence_filter_goes_by_the_percentage_that_is_shown():

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 
 from gesture.errors import InputError
+from gesture.remedies import USE_PEOPLE, USE_TABLE
 from gesture.sources.datasets.entry import Entry, Layout
 from gesture.sources.datasets.label_table import SUFFIXES, is_label_table, read_label_table
 from gesture.sources.datasets.labels import spellings
@@ -128,8 +129,7 @@ class _Labeller:
             if self.prefer_table or len({place.label for place in places.values()}) < 2:
                 return self._of_table(tree, table)
             self.warnings.append(
-                f"{tree.shown}: the labels are taken from its folders. To use {table.name}, "
-                "give that file instead of its folder"
+                f"{tree.shown}: the labels are taken from its folders. To use {table.name}, {USE_TABLE}"
             )
         elif self.prefer_table:
             raise InputError(f"{tree.shown}: no table with the columns `file` and `label` lies at its top")
@@ -138,7 +138,7 @@ class _Labeller:
         if self.layout is None and (names := shared_subfolders(list(places.values()), self.known)):
             self.warnings.append(
                 f"{tree.shown}: its folders hold the same subfolders ({_some(names)}), which are read as "
-                "takes. If the folders are people and the subfolders gestures, use --layout person/label"
+                f"takes. If the folders are people and the subfolders gestures, {USE_PEOPLE}"
             )
         return [replace(tree.entry(file), **place._asdict()) for file, place in places.items()]
 

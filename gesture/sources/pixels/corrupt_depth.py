@@ -4,11 +4,12 @@ import cv2
 import numpy as np
 
 from gesture.errors import InputError
+from gesture.remedies import AS_DEPTH
 from gesture.sources.pixels.kinds import is_speckled, looks_like_depth, thinned
 from gesture.sources.pixels.painted_depth import EXPORT, painted_error
 
 _HIGH_BYTE_LEVELS = 24  # six metres, in steps of 256 mm
-_AS_IT_IS = "To read it as it is, give --kind depth"
+_AS_IT_IS = "To read it as it is,"
 _EVEN = 0.012  # the most by which a level strays from its rank: rounding, and the thinning of the sample
 _POSTER_STEP = 255 / 6  # between the greys of the RealSense Viewer's "Quantized"
 
@@ -23,10 +24,10 @@ def refuse_ruined_depth(grey: np.ndarray) -> None:
     elif 1 < sample.max() < _HIGH_BYTE_LEVELS and looks_like_depth(sample):
         fault = f"cut to {len(np.unique(sample))} levels"
     elif _is_posterised(sample) or _is_striped(thinned(sample, 400)):
-        raise painted_error(_AS_IT_IS)
+        raise painted_error(f"{_AS_IT_IS} {AS_DEPTH}")
     else:
         return
-    raise InputError(f"depth ruined by an 8-bit save ({fault}). {EXPORT}. {_AS_IT_IS}")
+    raise InputError(f"depth ruined by an 8-bit save ({fault}). {EXPORT}. {_AS_IT_IS} {AS_DEPTH}")
 
 
 def refuse_equalised(grey: np.ndarray) -> None:
@@ -39,7 +40,7 @@ def refuse_equalised(grey: np.ndarray) -> None:
         return
     for ranks, below in [(shares, counts.cumsum()), (1 - shares[::-1], counts[::-1].cumsum())]:
         if ranks[-1] > 0.5 and np.abs(below / below[-1] * ranks[-1] - ranks).max() < _EVEN:
-            raise painted_error(_AS_IT_IS)
+            raise painted_error(f"{_AS_IT_IS} {AS_DEPTH}")
 
 
 def _is_saturated(grey: np.ndarray) -> bool:

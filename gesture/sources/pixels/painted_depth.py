@@ -13,6 +13,7 @@ import cv2
 import numpy as np
 
 from gesture.errors import InputError
+from gesture.remedies import AS_COLOUR
 from gesture.sources.pixels.kinds import looks_like_depth, thinned
 
 EXPORT = "Export the depth itself, as 16-bit PNG or .npy"
@@ -37,7 +38,7 @@ def refuse_colour_map(bgr: np.ndarray) -> None:
     change = cv2.morphologyEx(sample, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
     calm = thinned(change, 64).reshape(-1, 3).max(axis=1) < 32  # at edges, coding and resizing mix colours
     if _is_painted(thinned(sample, 64).reshape(-1, 3), calm, cache(lambda: _has_hard_edges(bgr))):
-        raise painted_error("If it is a photo, give --kind colour")
+        raise painted_error(f"If it is a photo, {AS_COLOUR}")
 
 
 def painted_error(way_out: str) -> InputError:

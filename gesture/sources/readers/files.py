@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 
 from gesture.errors import InputError, reason
+from gesture.remedies import OPEN_RECORDING
 from gesture.sources.frame import Frame, ReadOptions
 from gesture.sources.limits import check_bytes
 from gesture.sources.pixels.arrays import AS_FOUND
@@ -50,12 +51,12 @@ def read_frame(path: str | Path, options: ReadOptions = AS_FOUND) -> Frame:
     path = Path(path)
     size = _readable_size(path)
     if isinstance(form := format_of(path), Recording):
-        raise InputError("a recording holds many frames: classify or watch it instead")
+        raise InputError(f"a recording holds many frames: {OPEN_RECORDING}")
     with _errors_named():
         if isinstance(form, Stacked):
             with form.open(path) as stack:
                 if stack.count > 1:
-                    raise InputError(f"a stack holds {stack.count:,} frames: classify or watch it instead")
+                    raise InputError(f"a stack holds {stack.count:,} frames: {OPEN_RECORDING}")
                 frame = stack.only_frame(options)
         else:
             if form.limit:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from gesture.errors import InputError
+from gesture.remedies import OPEN_TABLE, OPEN_ZIP
 from gesture.sources.cameras.realsense import recording_frames
 from gesture.sources.datasets.label_table import is_label_table
 from gesture.sources.frame import Frame, ReadOptions
@@ -92,7 +93,7 @@ def _table(path: Path, options: ReadOptions) -> Frame:
     if is_metadata(path):
         raise InputError("this is the metadata of a RealSense snapshot: give the .raw that was saved with it")
     if is_label_table(path):
-        raise InputError("a table of labels is no frame: evaluate it instead")
+        raise InputError(f"a table of labels is no frame: {OPEN_TABLE}")
     return matrix_frame(read_table(path, options.size), options)
 
 
@@ -104,11 +105,12 @@ def _unlisted(path: Path, options: ReadOptions) -> Frame:
     return headerless_frame(path, options) if options.size else _image(path, options)
 
 
-def _refused(advice: str, *, is_frame: bool = True) -> Still:
-    def refuse(path: Path, options: ReadOptions) -> NoReturn:
-        raise InputError(advice)
+def _zip(path: Path, options: ReadOptions) -> NoReturn:
+    raise InputError(f"a zip archive holds many files: {OPEN_ZIP}")
 
-    return Still(refuse, None, lambda path: is_frame)
+
+def _unsupported(path: Path, options: ReadOptions) -> NoReturn:
+    raise InputError(UNSUPPORTED[path.suffix.lower()])
 
 
 def _rows(suffixes: str, form: Format) -> dict[str, Format]:
@@ -134,8 +136,8 @@ FORMATS: dict[str, Format] = {
     **_rows(".264 .265 .h264 .h265 .hevc .ivf .m2v .mjpeg .mjpg", Recording(video_frames)),
     ".ts": Recording(video_frames, _is_transport_stream),
     **_rows(".bag .db3", Recording(recording_frames)),
-    ".zip": _refused("a zip archive holds many files: classify it instead, or unpack it", is_frame=False),
-    **{suffix: _refused(advice) for suffix, advice in UNSUPPORTED.items()},
+    ".zip": Still(_zip, None, lambda path: False),
+    **dict.fromkeys(UNSUPPORTED, Still(_unsupported, None)),
 }
 
 

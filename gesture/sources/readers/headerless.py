@@ -9,10 +9,11 @@ import cv2
 import numpy as np
 
 from gesture.errors import InputError
+from gesture.remedies import GIVE_SIZE
 from gesture.sources.frame import Frame, ReadOptions
 from gesture.sources.limits import check_size
 from gesture.sources.pixels.arrays import picture_frame
-from gesture.sources.readers.unsupported import INFRARED
+from gesture.sources.readers.unsupported import infrared_error
 
 METADATA = "_metadata.csv"
 _COLOUR_ORDERS = {"RGB8": cv2.COLOR_RGB2BGR, "RGBA8": cv2.COLOR_RGBA2BGR, "YUYV": cv2.COLOR_YUV2BGR_YUYV}
@@ -30,7 +31,7 @@ def headerless_frame(path: Path, options: ReadOptions) -> Frame:
         stream.startswith(("infrared", "fisheye")) or metadata.get("Format") == "Y16"
     ):
         if pixels.dtype != np.uint8:
-            raise InputError(INFRARED)
+            raise infrared_error()
         options = replace(options, kind="colour")  # the projector's dots would pass for the speckle of depth
     if options.kind is None and stream.startswith("confidence"):
         raise InputError("this is the camera's map of confidence: use the depth that was saved with it")
@@ -84,4 +85,4 @@ def _viewer_size(path: Path, metadata: dict[str, str]) -> tuple[int, int]:
     except (KeyError, ValueError):
         sidecar = metadata_path(path)
         cause = "gives no resolution" if sidecar.is_file() else "is not beside it"
-        raise InputError(f"its size is unknown, as {sidecar.name} {cause}: give --size WxH") from None
+        raise InputError(f"its size is unknown, as {sidecar.name} {cause}: {GIVE_SIZE}") from None

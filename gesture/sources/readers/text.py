@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from gesture.errors import InputError
+from gesture.remedies import GIVE_SIZE
 from gesture.sources.limits import MIN_SIDE
 
 _GLANCE = 1 << 18  # characters: enough for the first rows of any frame
@@ -65,13 +66,13 @@ def read_table(path: Path, size: tuple[int, int] | None) -> np.ndarray:
     if first is None and len(lines) >= MIN_SIDE and len(_cells(lines[-1][1])) >= MIN_SIDE:
         first = len(lines) - 1  # no row is all numbers, so let the parser name what stands in them
     if not lines or (first is None and size is None):
-        raise InputError("not a matrix with a row of pixels a line; for one long list, give --size WxH")
+        raise InputError(f"not a matrix with a row of pixels a line; for one long list, {GIVE_SIZE}")
     table = _without_margins(*_parse(lines[first:]))
     _refuse_thousands_marks(table)
     if min(table.shape) >= MIN_SIDE or (size is None and len(table) > 1):
         return table
     if size is None:
-        raise InputError(f"holds {table.size:,} numbers on one line: give --size WxH")
+        raise InputError(f"holds {table.size:,} numbers on one line: {GIVE_SIZE}")
     if table.size != size[0] * size[1]:
         raise InputError(f"holds {table.size:,} numbers, not {size[0]}×{size[1]}")
     return table.reshape(size[1], size[0])

@@ -1,12 +1,11 @@
 """Pictures that we can't read, by suffix. Each still gets a row, which says what to do."""
 
+from gesture.errors import InputError
+from gesture.remedies import AS_COLOUR
+
 _AS_PHOTO = "export it as JPEG or PNG"
 _AS_DEPTH = "export each depth frame as 16-bit PNG or .npy"
 _AS_CLOUD = "save an organised cloud as .npy of height × width × 3, or its depth as 16-bit PNG"
-INFRARED = (
-    "this is 16-bit infrared, which shows brightness and not distance. Use the camera's depth or colour"
-    " stream. To read it as a photo, give --kind colour"
-)
 UNSUPPORTED = {
     **dict.fromkeys([".heic", ".heif", ".hif"], f"HEIC images are not supported: {_AS_PHOTO}"),
     **dict.fromkeys(
@@ -23,3 +22,10 @@ UNSUPPORTED = {
     ".oni": f"OpenNI recordings are not supported: {_AS_DEPTH}",
     ".psd": f"Photoshop files are not supported: {_AS_PHOTO}",
 }
+
+
+def infrared_error() -> InputError:
+    return InputError(
+        "this is 16-bit infrared, which shows brightness and not distance. Use the camera's depth or colour"
+        f" stream. To read it as a photo, {AS_COLOUR}"
+    )

@@ -14,7 +14,7 @@ from gesture.sources.frame import Frame, Kind, ReadOptions
 from gesture.sources.limits import check_size
 from gesture.sources.pixels.arrays import to_frame
 from gesture.sources.readers.ffmpeg import is_deep_grey, opened, pixels_of
-from gesture.sources.readers.unsupported import INFRARED
+from gesture.sources.readers.unsupported import infrared_error
 from gesture.sources.readers.vote import VOTE_EVERY, kind_by_vote
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ def _choose_track(path: Path, asked: Kind | None) -> tuple[int, Kind]:
         stated = {number: _stated_kind(track) for number, track in tracks.items() if not _is_infrared(track)}
     if not stated:
         if asked is None:
-            raise InputError(INFRARED)
+            raise infrared_error()
         return min(tracks), asked
     first = min(stated)
     if asked is None:

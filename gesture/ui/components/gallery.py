@@ -13,7 +13,6 @@ from gesture.model.prediction import NONE, OTHER
 from gesture.sources.frame import Frame
 from gesture.storage.corrections import correct, corrected_labels, frame_id, withdraw
 from gesture.ui import session
-from gesture.ui.components.reading import for_page
 from gesture.ui.components.report_parts import show_choices
 from gesture.ui.components.run import Preview, Run
 from gesture.ui.components.widgets import plain, show_error, show_prediction, show_stages
@@ -53,7 +52,7 @@ def _cards(run: Run, answers: Sequence[Answer], correctable: bool) -> str:
     frames = {preview.frame for preview in previews if preview.frame}
     corrected = corrected_labels(session.workspace(), frames) if frames else {}
     cards = [
-        (place, answer, picture, for_page(answer.prediction.message or _GONE), frame and corrected.get(frame))
+        (place, answer, picture, answer.prediction.message or _GONE, frame and corrected.get(frame))
         for place, (answer, (picture, frame)) in enumerate(zip(answers, previews, strict=True))
     ]
     return render("gallery.html", cards=cards)

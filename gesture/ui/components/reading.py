@@ -1,38 +1,16 @@
-"""The pages' controls for what the command line has flags for, and words that point to them."""
+"""The pages' controls for what the command line has flags for."""
 
 from typing import TypeVar
 
 import streamlit as st
 
+from gesture.remedies import READING
 from gesture.sources.frame import Kind, Near, ReadOptions
 
-READING = "How frames are read"
-LABELS_FROM, BY_PERSON, BY_TABLE = "Labels from", "Person, then label", "A table"
 _KINDS: list[Kind] = ["depth", "colour"]
 _NEARS: list[Near] = ["dark", "bright"]
 
-# Messages are written once, for the command line.
-_FOR_PAGES = {
-    "give --size WxH": f"give its width and height under “{READING}”",
-    **{f"give --kind {kind}": f"choose the kind “{kind}” under “{READING}”" for kind in _KINDS},
-    "use --layout person/label": f"set “{LABELS_FROM}” to “{BY_PERSON}”",
-    "give that file instead of its folder": f"set “{LABELS_FROM}” to “{BY_TABLE}”",
-    "classify or watch it instead": "open it on the Batch or Live page",
-    "classify it instead": "open it on the Batch page",
-    "evaluate it instead": "open it on the Evaluate page",
-    "try --jobs 1": "close other programs, or take fewer files at once",
-    "make one with `gesture train`": "make one on the Teach page",
-    "What --min-confidence would": "What a least confidence would",
-}
-
 Value = TypeVar("Value")
-
-
-def for_page(message: object) -> str:
-    text = str(message)
-    for words, replacement in _FOR_PAGES.items():
-        text = text.replace(words, replacement)
-    return text
 
 
 def read_options(page: str) -> ReadOptions:

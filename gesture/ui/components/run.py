@@ -17,7 +17,6 @@ from gesture.sources.frame import ReadOptions
 from gesture.storage.corrections import FrameId
 from gesture.ui import session
 from gesture.ui.components.inputs import Selection
-from gesture.ui.components.reading import for_page
 from gesture.ui.components.widgets import show_error
 
 _SECONDS_BETWEEN_UPDATES = 0.2
@@ -43,7 +42,7 @@ class Run:
         self.model = model
         self.options = options
         self.files = len(inputs.entries)
-        self.notes = [for_page(f"{line}.") for line in (*inputs.warnings, *inputs.notes)]
+        self.notes = [f"{line}." for line in (*inputs.warnings, *inputs.notes)]
         self.answers: list[Answer] = []
         self.previews: dict[Answer, Preview] = {}
         self.files_reached = 0

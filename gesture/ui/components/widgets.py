@@ -10,7 +10,6 @@ from gesture.drawing import stage_pictures
 from gesture.model.model import Model
 from gesture.model.prediction import Prediction
 from gesture.sources.frame import Frame
-from gesture.ui.components.reading import for_page
 
 _TILE = 320  # pixels on a side
 
@@ -22,7 +21,7 @@ def plain(text: object) -> str:
 
 def sentence(message: object) -> str:
     """Messages are written to follow a file's name; on a page they stand alone."""
-    text = for_page(message)
+    text = str(message)
     starts_with_word = re.match(r"[a-z']+ ", text) and not re.match(r"[^:]*\.\w+:", text)
     return (text[0].upper() + text[1:] if starts_with_word else text) + ("" if text.endswith(".") else ".")
 

@@ -6,16 +6,16 @@ import streamlit as st
 
 from gesture.evaluation.charts import figures
 from gesture.evaluation.markup import part
-from gesture.evaluation.phrases import EXPLANATIONS, count
+from gesture.evaluation.phrases import EXPLANATIONS, count, thresholds_explained
 from gesture.evaluation.report import html_report
 from gesture.evaluation.result import Evaluation, summarise
 from gesture.evaluation.scores import Scores
+from gesture.remedies import BY_PERSON, BY_TABLE, LABELS_FROM
 from gesture.sources.datasets.entry import Layout
 from gesture.sources.datasets.gather import Inputs, gather_labelled
 from gesture.ui import session
 from gesture.ui.components.gallery import show_gallery
 from gesture.ui.components.inputs import FOLDER, LOCAL, SAMPLES, ZIP, Selection, choose_files
-from gesture.ui.components.reading import BY_PERSON, BY_TABLE, LABELS_FROM, for_page
 from gesture.ui.components.report_parts import show_choices, show_part
 from gesture.ui.components.run import Run, completed_run, run_again_button
 from gesture.ui.components.widgets import plain
@@ -172,7 +172,7 @@ def _show_tables(scores: Scores, key: str) -> None:
     with right:
         st.subheader("Confidence thresholds", anchor=False)
         show_part(part("thresholds", scores), f"thresholds-{key}")
-        st.caption(for_page(EXPLANATIONS["thresholds"]))
+        st.caption(thresholds_explained())
 
 
 def _heading(title: str, caption: str) -> None:

@@ -9,6 +9,7 @@ import streamlit as st
 from gesture.errors import InputError
 from gesture.evaluation.phrases import count as counted
 from gesture.evaluation.phrases import listing
+from gesture.remedies import BY_PERSON, BY_TABLE, LABELS_FROM
 from gesture.sources.datasets.gather import Inputs, gather, gather_labelled
 from gesture.sources.datasets.trees import Given
 from gesture.sources.frame import ReadOptions
@@ -16,7 +17,7 @@ from gesture.training.importing import Imported, import_entries, sort_out
 from gesture.training.report import Progress
 from gesture.ui import session
 from gesture.ui.components.inputs import FILES, FOLDER, LOCAL, local_path
-from gesture.ui.components.reading import BY_PERSON, BY_TABLE, LABELS_FROM, read_options
+from gesture.ui.components.reading import read_options
 from gesture.ui.components.uploads import MOST_UPLOADED_MB, stored, uploader_key
 from gesture.ui.components.widgets import plain, sentence, show_error
 
