@@ -8,7 +8,8 @@ from pathlib import Path
 from gesture import Prediction, Recognizer
 from gesture.model.prediction import NONE, OTHER
 from gesture.render.poses import DIGITS
-from gesture.sources import labelled_files, open_stream, read_frame
+from gesture.sources import open_stream, read_frame
+from gesture.sources.datasets.gather import gather_labelled
 from gesture.sources.frame import Frame
 from svm.metrics import recognition_rate
 
@@ -40,7 +41,7 @@ class Judged:
 
 def judge(recognizer: Recognizer, folder: Path) -> list[Judged]:
     judged = []
-    for file in labelled_files([folder]):
+    for file in gather_labelled([folder], "label").entries:
         if file.label not in UNSCORED:
             frame = read_frame(file.path)
             truth = file.label if file.label in (*DIGITS, NONE) else OTHER
@@ -49,7 +50,9 @@ def judge(recognizer: Recognizer, folder: Path) -> list[Judged]:
 
 
 def judge_letters(recognizer: Recognizer, folder: Path) -> list[Judged]:
-    files = [file for file in labelled_files(sorted(folder.iterdir())) if file.label in PLAIN_LETTERS]
+    files = [
+        file for file in gather_labelled([folder], "person/label").entries if file.label in PLAIN_LETTERS
+    ]
     frames = [read_frame(file.path) for file in files]
     return [Judged(frame, OTHER, recognizer.predict(frame)) for frame in frames]
 

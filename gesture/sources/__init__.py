@@ -5,9 +5,6 @@ from typing import TYPE_CHECKING
 
 # Imported on first use: `gesture --help` needs `sources.frame`, and should not wait for OpenCV.
 _HOMES = {
-    "LabelledFile": "datasets.folders",
-    "extract_zip": "datasets.archives",
-    "labelled_files": "datasets.folders",
     "open_stream": "cameras.streams",
     "read_frame": "readers.files",
     "read_frames": "readers.files",
@@ -19,9 +16,6 @@ _HOMES = {
 
 if TYPE_CHECKING:
     from gesture.sources.cameras.streams import open_stream as open_stream
-    from gesture.sources.datasets.archives import extract_zip as extract_zip
-    from gesture.sources.datasets.folders import LabelledFile as LabelledFile
-    from gesture.sources.datasets.folders import labelled_files as labelled_files
     from gesture.sources.datasets.folders import walk as walk
     from gesture.sources.pixels.arrays import stream_frames as stream_frames
     from gesture.sources.pixels.arrays import to_frame as to_frame

@@ -13,11 +13,11 @@ from gesture.model.prediction import NONE
 from gesture.sources import read_frames
 from gesture.sources.datasets.entry import Entry, Layout
 from gesture.sources.datasets.gather import Inputs, gather, gather_labelled
-from gesture.sources.datasets.label_table import is_label_table
 from gesture.sources.datasets.trees import Given, Tree, trees_of
 from gesture.sources.datasets.uploads import Uploads
 from gesture.sources.frame import Frame, ReadOptions
 from gesture.sources.pixels.arrays import AS_FOUND
+from gesture.sources.readers.label_table import is_label_table
 from gesture.storage.names import checked_name
 from gesture.storage.workspace import NewTake, Workspace
 from gesture.training.report import OnProgress, Progress

@@ -4,8 +4,10 @@ import zipfile
 import pytest
 
 from gesture.errors import InputError
-from gesture.sources import extract_zip, labelled_files, walk
+from gesture.sources import walk
 from gesture.sources.datasets import archives
+from gesture.sources.datasets.archives import extract_zip
+from gesture.sources.datasets.gather import gather_labelled
 
 
 def make(root, *names):
@@ -53,20 +55,20 @@ def test_links_are_followed_outward_but_never_in_a_loop(tmp_path):
 
 def test_labels_and_takes_come_from_the_folders(tmp_path):
     make(tmp_path, "3/a.png", "3/monday/b.png", "拳/monday/left/c.png", "overview.png")
-    found = [(file.label, file.take, file.path.name, file.root) for file in labelled_files([tmp_path])]
+    found = [(file.label, file.take, file.path.name) for file in gather_labelled([tmp_path]).entries]
     assert found == [
-        ("3", None, "a.png", tmp_path),
-        ("3", "monday", "b.png", tmp_path),
-        ("拳", "monday/left", "c.png", tmp_path),
+        ("3", None, "a.png"),
+        ("3", "monday", "b.png"),
+        ("拳", "monday/left", "c.png"),
     ]
 
 
 def test_a_folder_without_labels_says_how_to_lay_it_out(tmp_path):
     make(tmp_path, "a.png")
     with pytest.raises(InputError, match="a folder for each label"):
-        labelled_files([tmp_path])
+        gather_labelled([tmp_path])
     with pytest.raises(InputError, match="no such folder"):
-        labelled_files([tmp_path / "typo"])
+        gather_labelled([tmp_path / "typo"])
 
 
 def zipped(*names, content=b"frame"):

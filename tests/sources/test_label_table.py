@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gesture.errors import InputError
-from gesture.sources.datasets import label_table
-from gesture.sources.datasets.label_table import is_label_table, read_label_table
+from gesture.sources.readers import label_table
+from gesture.sources.readers.label_table import is_label_table, read_label_table
 
 CLEAN = "file,label,person\nframes/a.png,1,Ann\nframes/b.png,2,Ann\nframes/é c.png,拳头,Bo\n"
 ROWS = [("frames/a.png", "1", "Ann"), ("frames/b.png", "2", "Ann"), ("frames/é c.png", "拳头", "Bo")]

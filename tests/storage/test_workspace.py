@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from gesture.bundled import bundled
 from gesture.errors import InputError, ModelError
 from gesture.model.file import shipped_path
-from gesture.sources import labelled_files, read_frame
+from gesture.sources import read_frame
+from gesture.sources.datasets.gather import gather_labelled
 from gesture.sources.frame import Frame
 from gesture.storage.workspace import NewTake, Workspace, came_without_hand
 
@@ -25,7 +26,7 @@ def workspace(tmp_path):
 def test_samples_are_a_labelled_folder_of_the_original_frames(workspace):
     take = workspace.add_take("拳头", FRAMES)
     workspace.add_correction("拳头", FRAMES[0])
-    files = labelled_files([workspace.samples])
+    files = gather_labelled([workspace.samples]).entries
     assert [(f.label, f.take) for f in files] == [("拳头", take.name)] * 3 + [("拳头", "corrections")]
     for file, frame in zip(Workspace(workspace.root).takes("拳头")[0].files, FRAMES, strict=True):
         np.testing.assert_array_equal(read_frame(file).pixels, frame.pixels)
@@ -69,7 +70,8 @@ def test_any_name_is_kept_or_refused(tmp_path_factory, name):
     except InputError:
         assert not list(workspace.root.iterdir())
     else:
-        assert workspace.labels() == [take.label] == [f.label for f in labelled_files([workspace.samples])]
+        (entry,) = gather_labelled([workspace.samples]).entries
+        assert workspace.labels() == [take.label] == [entry.label]
         assert workspace.takes(take.label) == [take]
 
 

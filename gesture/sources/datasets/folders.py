@@ -2,26 +2,14 @@
 
 import os
 from collections.abc import Callable, Container, Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
-from gesture.errors import InputError
 from gesture.sources.readers.formats import format_of
 from gesture.sources.readers.headerless import METADATA
 
 ANNOTATED = ".annotated"  # stands before the suffix of the pictures that we write, so that none is read back
 _LITTER = frozenset({"__macosx", "@eadir", "$recycle.bin", "thumbs.db", "desktop.ini"})
 _SIDECARS = (METADATA, f"{ANNOTATED}.png", f"{ANNOTATED}.jpg")
-
-
-@dataclass(frozen=True)
-class LabelledFile:
-    """A file at `root/label/[take/]name`."""
-
-    path: Path
-    label: str
-    take: str | None
-    root: Path
 
 
 def walk(paths: Iterable[str | Path], on_skip: Callable[[Path], object] | None = None) -> Iterator[Path]:
@@ -38,22 +26,6 @@ def walk(paths: Iterable[str | Path], on_skip: Callable[[Path], object] | None =
                 yield file
             elif on_skip is not None:
                 on_skip(file)
-
-
-def labelled_files(dirs: Iterable[str | Path]) -> list[LabelledFile]:
-    """The files of folders that are laid out as `DIR/<label>/[<take>/]<file>`."""
-    found = []
-    for root in dict.fromkeys(map(Path, dirs)):
-        if not root.is_dir():
-            raise InputError(f"{root}: {'not a folder' if root.exists() else 'no such folder'}")
-        places = [(path, path.relative_to(root).parts[:-1]) for path in walk([root])]
-        files = [LabelledFile(path, at[0], "/".join(at[1:]) or None, root) for path, at in places if at]
-        if not files:
-            raise InputError(
-                f"{root}: no labelled frames; put them in a folder for each label, as in 3/a.png"
-            )
-        found += files
-    return found
 
 
 def accompanies(path: Path, files: Container[Path]) -> bool:

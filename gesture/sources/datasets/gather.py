@@ -9,11 +9,11 @@ from pathlib import Path, PurePath
 from gesture.errors import InputError
 from gesture.remedies import USE_PEOPLE, USE_TABLE
 from gesture.sources.datasets.entry import Entry, Layout
-from gesture.sources.datasets.label_table import SUFFIXES, is_label_table, read_label_table
 from gesture.sources.datasets.labels import spellings
 from gesture.sources.datasets.layouts import EXAMPLES, Place, place_of, shared_subfolders, wrapping
 from gesture.sources.datasets.trees import Given, Tree, trees_of
 from gesture.sources.readers.headerless import is_metadata, metadata_path
+from gesture.sources.readers.label_table import SUFFIXES, is_label_table, read_label_table
 
 _MOST_NAMED = 3
 

@@ -8,8 +8,6 @@ from typing import NoReturn
 
 from gesture.errors import InputError
 from gesture.remedies import OPEN_TABLE, OPEN_ZIP
-from gesture.sources.cameras.realsense import recording_frames
-from gesture.sources.datasets.label_table import is_label_table
 from gesture.sources.frame import Frame, ReadOptions
 from gesture.sources.limits import MAX_STILL_BYTES, MAX_TEXT_BYTES, check_bytes
 from gesture.sources.pixels.arrays import matrix_frame, picture_frame
@@ -18,6 +16,8 @@ from gesture.sources.readers.array_files import holds_npz_frames, open_mat, open
 from gesture.sources.readers.ffmpeg import read_picture
 from gesture.sources.readers.headerless import headerless_frame, is_metadata
 from gesture.sources.readers.images import decode_image
+from gesture.sources.readers.label_table import is_label_table
+from gesture.sources.readers.realsense import recording_frames
 from gesture.sources.readers.stack import Stack
 from gesture.sources.readers.text import holds_storage, holds_table, read_storage, read_table
 from gesture.sources.readers.unsupported import UNSUPPORTED

@@ -11,7 +11,8 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from gesture.bundled import bundled
 from gesture.errors import InputError
-from gesture.sources import labelled_files, open_stream, read_frame
+from gesture.sources import open_stream, read_frame
+from gesture.sources.datasets.gather import gather_labelled
 from gesture.sources.frame import Frame, ReadOptions
 from gesture.sources.readers.files import is_recording
 from gesture.ui.components.uploads import saved_uploads
@@ -26,7 +27,7 @@ _FRAMES_A_SAMPLE = 24
 def sample_files() -> dict[str, list[Path]]:
     """The bundled samples, by label."""
     files: dict[str, list[Path]] = {}
-    for file in labelled_files([bundled("samples")]):
+    for file in gather_labelled([bundled("samples")]).entries:
         files.setdefault(file.label, []).append(file.path)
     return files
 
