@@ -3,13 +3,16 @@ EXTRAS ?= dev
 BIN := .venv/bin
 TOOLS := .venv/installed-$(EXTRAS)
 
-.PHONY: run test lint models setup
+.PHONY: run test test-slow lint models setup
 
 run: .venv/installed
 	$(BIN)/gesture app
 
 test: $(TOOLS)
 	$(BIN)/python -m pytest
+
+test-slow: $(TOOLS)
+	$(BIN)/python -m pytest -m slow
 
 lint: $(TOOLS)
 	$(BIN)/ruff check .

@@ -3,11 +3,33 @@ import shutil
 import signal
 
 import pytest
+from filelock import FileLock
 from installing import ROOT, pip
+from joblib import cpu_count
 
 from gesture.remedies import FRONT_VARIABLE
 
 SHARED_DATA = ROOT.parent / "shared" / "data"
+_SLOW_FIXTURES = {"data", "browser"}
+_MOST_WORKERS = 4  # each may run the app and a browser
+_THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OPENCV_FOR_THREADS_NUM")
+
+
+def pytest_xdist_auto_num_workers(config):
+    """Tests that are named run in this process, where a debugger can reach them."""
+    return 0 if config.option.file_or_dir else min(cpu_count(), _MOST_WORKERS)
+
+
+def pytest_configure(config):
+    if not config.option.file_or_dir:
+        config.option.markexpr = config.option.markexpr or "not slow"
+    if config.option.numprocesses:  # the workers fill the cores, so more threads would only spin
+        os.environ.update(dict.fromkeys(_THREAD_VARIABLES, "1"))
+
+
+def pytest_itemcollected(item):
+    if _SLOW_FIXTURES.intersection(item.fixturenames) and not item.get_closest_marker("quick"):
+        item.add_marker("slow")
 
 
 def pytest_sessionstart():
@@ -38,13 +60,14 @@ def chromium():
 
 
 @pytest.fixture(scope="session")
-def hand_networks():
+def hand_networks(tmp_path_factory):
     """The folder with the two networks of the colour route, downloaded if need be."""
     from gesture.errors import ModelError
     from gesture.hands.colour.download import ensure_networks
 
     try:
-        return ensure_networks()
+        with FileLock(tmp_path_factory.getbasetemp().parent / "networks.lock"):  # workers download once
+            return ensure_networks()
     except ModelError as error:
         pytest.skip(str(error))
 

@@ -41,6 +41,7 @@ def frames(page):
     return page.locator(".card .name")
 
 
+@pytest.mark.quick
 def test_uploads_get_cards_and_a_csv_under_their_own_names(page):
     three, five = (sure_samples(label)[0].read_bytes() for label in "35")
     upload(page, {"=1+1.png": three, f"{MARKUP}.png": five, "cut.png": five[:200], 'say "5".png': five})

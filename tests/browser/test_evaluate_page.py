@@ -41,6 +41,7 @@ def frames(page):
     return page.locator(".card .name")
 
 
+@pytest.mark.quick
 def test_it_opens_on_the_samples_computed_and_marked_as_rendered(page):
     expected = evaluate(Recognizer.load()).record()
     page.goto("/evaluate")

@@ -37,6 +37,7 @@ def three(page, camera, digits):
     page.add_init_script(CAMERA_SPY)
 
 
+@pytest.mark.quick
 def test_camera_frames_show_their_digits_and_are_not_stored(page, app, camera, digits, three):
     stored = set(app.workspace.rglob("*"))
     page.goto("/")

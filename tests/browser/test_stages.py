@@ -1,6 +1,7 @@
 import re
 import shutil
 
+import pytest
 from browser.file_steps import give_size
 from evaluation.sets import sure_samples
 from playwright.sync_api import expect
@@ -22,6 +23,7 @@ def expect_first_sample(page, digit):
     expect_answer(page, digit, f"^{prediction.confidence:.0%}$")
 
 
+@pytest.mark.quick
 def test_it_opens_on_a_sample_with_its_stages(page):
     page.goto("/stages")
     expect_first_sample(page, "3")

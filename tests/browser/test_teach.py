@@ -92,6 +92,7 @@ def test_record_two_gestures_train_and_see_them_live(page, own_app, camera, hand
     ]
 
 
+@pytest.mark.quick
 def test_upload_delete_and_restore(page, own_app):
     workspace = Workspace(own_app.workspace)
     page.goto(f"{own_app.url}/teach")
