@@ -1,5 +1,6 @@
 """Reads hand gestures from depth and colour frames. Only the names in `__all__` are public."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +11,10 @@ if TYPE_CHECKING:
     from gesture.api import evaluate, train
     from gesture.dataset import load_dataset
     from gesture.recognizer import Recognizer
+
+# ONNX Runtime makes a device's identifier and uploads events unless it finds this when it starts. Every way
+# into the package passes here first, and child processes inherit it.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 __all__ = [
     "GestureError",

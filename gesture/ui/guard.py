@@ -4,7 +4,7 @@ from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 import streamlit as st
-from starlette.datastructures import Headers
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
@@ -67,4 +67,7 @@ class SameOriginOnly:
             headers = Headers(scope=scope)
             if reason := refusal(headers.get("host", ""), headers.get("origin")):
                 answer = PlainTextResponse(reason, 403) if scope["type"] == "http" else WebSocketClose()
+            elif scope["type"] == "websocket":
+                # It has passed. Behind a proxy, Streamlit would ask a website for our address to judge it.
+                del MutableHeaders(scope=scope)["origin"]
         await answer(scope, receive, send)

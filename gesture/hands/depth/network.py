@@ -30,6 +30,9 @@ def load_networks(folder: Path = FOLDER) -> Networks:
 def onnx_runtime_network(path: Path) -> Network:
     import onnxruntime
 
+    # For what the variable in gesture/__init__.py can't reach: Windows' own tracing, and a runtime that the
+    # caller's program started earlier.
+    onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # more would spin between frames
     session = onnxruntime.InferenceSession(path.read_bytes(), options, providers=["CPUExecutionProvider"])
