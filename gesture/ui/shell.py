@@ -7,6 +7,7 @@ from pathlib import Path
 import streamlit as st
 
 from gesture.errors import GestureError
+from gesture.ui.access import TOKEN_PARAMETER
 from gesture.ui.components.model_picker import model_picker
 from gesture.ui.components.widgets import show_error
 from gesture.ui.live.reconnection import rerun_on_reconnection
@@ -23,6 +24,7 @@ _ICONS = {
 
 
 def shell() -> None:
+    st.query_params.pop(TOKEN_PARAMETER, None)  # the cookie has it now, and others may see the address bar
     st.set_page_config(page_icon=_LOGO, layout="wide")
     st.logo(_LOGO, size="large")
     pages = [

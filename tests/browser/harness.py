@@ -8,6 +8,7 @@ import time
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import cv2
 import numpy as np
@@ -28,7 +29,7 @@ class RunningApp:
 
     @property
     def port(self):
-        return int(self.url.rpartition(":")[2])
+        return urlsplit(self.url).port
 
 
 @contextmanager

@@ -19,7 +19,7 @@ MAX_MESSAGE_BYTES = 2**20
 
 
 async def frame_route(socket: WebSocket) -> None:
-    """Foreign origins never get here: see ui/guard.py."""
+    """Strangers never get here: see ui/guard.py and ui/access.py. This token only names the tab."""
     tab = find_tab(socket.query_params.get("token", ""))
     await socket.accept()
     if tab is None:

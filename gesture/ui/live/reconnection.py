@@ -9,7 +9,16 @@ export default function ({ setTriggerValue }) {
     if (app.dataset.testConnectionState === "CONNECTED") setTriggerValue("back", true);
   });
   if (app) changes.observe(app, { attributeFilter: ["data-test-connection-state"] });
-  return () => changes.disconnect();
+  // An app that has started again with a new token refuses this page, and asks for the token on a reload.
+  const asking = setInterval(async () => {
+    if (!app || app.dataset.testConnectionState === "CONNECTED") return;
+    const health = await fetch("_stcore/health", { cache: "no-store" }).catch(() => null);
+    if (health?.status === 403) location.reload();
+  }, 1500);
+  return () => {
+    changes.disconnect();
+    clearInterval(asking);
+  };
 }
 """
 
