@@ -1,7 +1,6 @@
 """Classifies many files: a row for each hand or empty frame, in order, with memory that stays flat."""
 
-import os
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import groupby, islice
@@ -10,6 +9,7 @@ from typing import NamedTuple
 
 import cv2
 
+from gesture.batch.annotated import AnnotatedFolder
 from gesture.batch.records import NOT_WRITTEN
 from gesture.errors import GestureError, reason
 from gesture.hands.hand import Hands
@@ -17,7 +17,6 @@ from gesture.model.model import Model
 from gesture.model.prediction import DEFAULT_MIN_CONFIDENCE, Prediction, numbered
 from gesture.sources import read_frame, read_frames
 from gesture.sources.datasets.entry import Entry
-from gesture.sources.datasets.folders import ANNOTATED
 from gesture.sources.frame import Frame, Kind, ReadOptions
 from gesture.sources.pixels.arrays import AS_FOUND
 from gesture.sources.readers.files import is_recording
@@ -37,26 +36,13 @@ class _Item(NamedTuple):
     content: Path | Frame | Prediction  # a still, a recording's frame, or an error that is already known
 
 
-def classify_files(
-    model: Model,
-    files: Iterable[Path],
-    options: ReadOptions = AS_FOUND,
-    min_confidence: float = DEFAULT_MIN_CONFIDENCE,
-    jobs: int | None = None,
-) -> Generator[Prediction, None, None]:
-    """`examine_entries` for plain paths."""
-    entries = [Entry(file, file.name, str(file)) for file in files]
-    with closing(examine_entries(model, entries, options, min_confidence, jobs)) as rows:
-        yield from (prediction for _, prediction, _ in rows)
-
-
 def examine_entries(
     model: Model,
     entries: Sequence[Entry],
     options: ReadOptions = AS_FOUND,
     min_confidence: float = DEFAULT_MIN_CONFIDENCE,
     jobs: int | None = None,
-    annotate: Path | None = None,
+    annotate: AnnotatedFolder | None = None,
     hands: int = 1,
 ) -> Generator[tuple[Entry, Prediction, Kind | None], None, None]:
     """At least one row for each entry, in order. What fails becomes an `error` row, and the run goes on.
@@ -64,8 +50,7 @@ def examine_entries(
     A prediction's path is where the file can be read, and a file that can't be read has no kind.
     With `jobs` None, the amount of work decides.
     """
-    inputs_folder = _common_folder(entries) if annotate else None
-    examiner = _Examiner(model, options, min_confidence, hands, annotate, inputs_folder)
+    examiner = _Examiner(model, options, min_confidence, hands, annotate)
     jobs = jobs or _default_jobs(entries)
     with closing(_tasks(entries, options)) as tasks:
         if jobs == 1:
@@ -120,17 +105,6 @@ def _error_row(source: Path | Frame, error: Exception | str) -> Prediction:
     return Prediction(path=path, frame=index, status="error", message=" ".join(cause.split()))
 
 
-def _common_folder(entries: Sequence[Entry]) -> Path | None:
-    try:
-        return Path(os.path.commonpath({_absolute(entry.shown).parent for entry in entries}))
-    except ValueError:  # no files, or several drives
-        return None
-
-
-def _absolute(path: str) -> Path:
-    return Path(os.path.abspath(path))  # noqa: PTH100 (resolve would follow links out of the folder)
-
-
 @dataclass(frozen=True)
 class _Examiner:
     """All that a job needs. It is sent to each worker once."""
@@ -139,8 +113,7 @@ class _Examiner:
     options: ReadOptions
     min_confidence: float
     hands: int
-    annotate: Path | None
-    inputs_folder: Path | None
+    annotate: AnnotatedFolder | None
 
     def rows(self, items: list[_Item]) -> list[_Row]:
         rows: list[_Row] = []
@@ -160,24 +133,21 @@ class _Examiner:
             source = source if isinstance(source, Frame) else read_frame(source, self.options)
             predictions, hands = self.model.examine(source, self.min_confidence, limit=self.hands)
             if self.annotate is not None and predictions[0].status != "error":
-                predictions = self._with_picture(self.annotate, item.shown, source, hands, predictions)
+                predictions = self._with_picture(
+                    self.annotate.path_for(item.shown, source), source, hands, predictions
+                )
         except Exception as error:  # one odd frame must not end a run of thousands
             predictions = [_error_row(source, error)]
         return predictions, source.kind if isinstance(source, Frame) else None
 
     def _with_picture(
-        self, folder: Path, shown: str, frame: Frame, hands: Hands, predictions: list[Prediction]
+        self, target: Path, frame: Frame, hands: Hands, predictions: list[Prediction]
     ) -> list[Prediction]:
-        """Write the annotated frame, in folders like those of the inputs. A failure goes into the message."""
+        """Writes the annotated frame. A failure goes into the message."""
         from gesture.drawing import annotate
 
-        source = _absolute(shown)
-        place = source.relative_to(self.inputs_folder or source.anchor)
-        number = "" if frame.index is None else f".{frame.index:06d}"
-        suffix = ".jpg" if frame.kind == "colour" else ".png"
-        target = folder / place.with_name(f"{place.name}{number}{ANNOTATED}{suffix}")
         try:
-            write_whole(target, cv2.imencode(suffix, annotate(frame, hands, predictions))[1].tobytes())
+            write_whole(target, cv2.imencode(target.suffix, annotate(frame, hands, predictions))[1].tobytes())
         except OSError as error:
             message = f"{NOT_WRITTEN} {target}: {reason(error)}"
             return [replace(prediction, message=message) for prediction in predictions]

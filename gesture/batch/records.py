@@ -3,17 +3,32 @@
 import csv
 import io
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
-from typing import Literal
+from typing import BinaryIO, Literal
 
 from gesture.model.prediction import HandPrediction, Prediction
+from gesture.writing.destination import FileKind
 
 Format = Literal["table", "csv", "jsonl"]
 
 NOT_WRITTEN = "can't write"  # begins the message of a record whose annotated picture failed
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+_FIRST_LINES = re.compile(
+    r'path,frame,status,label,confidence(,p_[^,]*|,"p_([^"]|"")*")*,box,message(,hand)?'
+    r"|status +label +confidence +file"
+    r'|\{"path": .*, "frame": .*, "status": .*, "probabilities": .*, "message": (null|".*")(, "hand": \w+)?\}'
+)
+
+
+def _is_results(file: BinaryIO) -> bool:
+    """Results to which a user has added a column are theirs, so the whole first line must match."""
+    return bool(_FIRST_LINES.fullmatch(file.readline(2**16).decode("utf-8-sig", "replace").rstrip()))
+
+
+RESULTS = FileKind("the results of `gesture classify`", _is_results)
 
 
 def has_failed(prediction: Prediction) -> bool:

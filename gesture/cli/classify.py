@@ -3,7 +3,6 @@
 import io
 import os
 import sys
-import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -14,7 +13,7 @@ from typing import Annotated, TextIO
 
 import typer
 
-from gesture.batch.records import Format, hand_of, has_failed, lines, printable, summary
+from gesture.batch.records import RESULTS, Format, hand_of, has_failed, lines, printable, summary
 from gesture.cli.options import (
     SOME_FAILED,
     KindOption,
@@ -24,7 +23,7 @@ from gesture.cli.options import (
     read_options,
     say,
 )
-from gesture.errors import InputError, reason
+from gesture.errors import InputError
 from gesture.model.prediction import DEFAULT_MIN_CONFIDENCE, MOST_HANDS, Prediction
 from gesture.writing.output_file import output_file
 
@@ -61,6 +60,7 @@ def classify(
     ] = 1,
 ) -> None:
     """Name the gesture in each frame of files, folders, videos and recordings."""
+    from gesture.batch.annotated import AnnotatedFolder
     from gesture.batch.classify import examine_entries
     from gesture.recognizer import Recognizer
     from gesture.sources.datasets.gather import gather
@@ -75,13 +75,12 @@ def classify(
     inputs = gather(paths)
     if output is not None:
         inputs.protect(output, "--output", model)
-    if annotate is not None:
-        _check_folder(annotate)
+    pictures = AnnotatedFolder.checked(annotate, inputs.entries) if annotate else None
     # Only the CSV's columns are worth reading both shipped classifiers for.
     classifiers = recognizer.classifiers.values() if form == "csv" or model else ()
     labels = sorted({label for classifier in classifiers for label in classifier.labels})
 
-    rows = examine_entries(recognizer, inputs.entries, options, min_confidence, jobs, annotate, hands)
+    rows = examine_entries(recognizer, inputs.entries, options, min_confidence, jobs, pictures, hands)
     records = (replace(prediction, path=entry.shown) for entry, prediction, _ in rows)
     with (
         _destination(output, form) as stream,
@@ -98,18 +97,12 @@ def classify(
         raise typer.Exit(SOME_FAILED)
 
 
-def _check_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError as error:
-        raise InputError(f"can't write pictures into {folder}: {reason(error)}") from error
-
-
 def _destination(output: Path | None, form: Format) -> AbstractContextManager[TextIO]:
     if output is not None:
         encoding = "utf-8-sig" if form == "csv" else "utf-8"  # without the mark, Excel garbles names
-        return output_file(output, encoding, lambda rows: say(f"Stopped. The rows so far are in {rows}"))
+        return output_file(
+            output, RESULTS, encoding, lambda rows: say(f"Stopped. The rows so far are in {rows}")
+        )
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
     return nullcontext(sys.stdout)

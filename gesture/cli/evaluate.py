@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import sys
 from contextlib import nullcontext
 from pathlib import Path
@@ -21,7 +22,12 @@ from gesture.cli.options import (
     say,
 )
 from gesture.errors import InputError
-from gesture.writing.output_file import output_file
+from gesture.writing.atomic import replacing
+from gesture.writing.destination import FileKind, claimed, write_errors_named
+
+# Every release's report has this policy and this title.
+_REPORT_HEAD = re.compile(rb"default-src 'none'.*<title>.*: evaluation</title>", re.DOTALL)
+_REPORT = FileKind("a report of `gesture evaluate`", lambda file: bool(_REPORT_HEAD.search(file.read(2**14))))
 
 
 def evaluate(
@@ -62,7 +68,7 @@ def evaluate(
         inputs.protect(report, "--report", model)
     for line in (*inputs.warnings, *inputs.notes):
         say(printable(line))
-    with output_file(report) if report else nullcontext() as report_file:
+    with claimed(report, _REPORT) if report else nullcontext():
         with tqdm(unit="file", leave=False, dynamic_ncols=True, disable=None) as bar:
 
             def show_progress(done: int, total: int) -> None:
@@ -70,10 +76,13 @@ def evaluate(
                 bar.update(done - bar.n)
 
             evaluation = measure(recognizer, dirs or [], options, show_progress, inputs)
-        if report_file is not None:
+        if report is not None:
             from gesture.evaluation.report import html_report
 
-            report_file.write(html_report(evaluation, model.name if model else None))
+            html = html_report(evaluation, model.name if model else None)
+            _REPORT.check_replaceable(report)  # the user may have saved something there meanwhile
+            with write_errors_named(report), replacing(report) as file:
+                file.write(html.encode(errors="backslashreplace"))
 
     for failure in evaluation.failure_lines:
         say(printable(failure))

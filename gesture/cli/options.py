@@ -1,7 +1,9 @@
 """Options that several commands share, and how errors become exit codes."""
 
 import re
+import signal
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -53,6 +55,31 @@ def reported_errors() -> Iterator[None]:
     except (GestureError, OSError) as error:
         say(f"gesture: {error}")
         raise SystemExit(NOT_STARTED) from None
+
+
+@contextmanager
+def orderly_stop(code: int | None = None) -> Iterator[None]:
+    """Lets SIGTERM and a closed terminal end the command as Ctrl-C does, so that it can tidy up.
+
+    The exit code is `code`, or else 128 plus the signal's number, as a shell gives it.
+    """
+
+    def leave(number: int, _: object) -> None:
+        raise SystemExit(128 + number if code is None else code)
+
+    numbers = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
+    before = {
+        number: signal.signal(number, leave)
+        for number in numbers
+        # `nohup` ignores SIGHUP, and only the main thread may set a handler.
+        if signal.getsignal(number) != signal.SIG_IGN
+        and threading.current_thread() is threading.main_thread()
+    }
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
 
 
 def _print_version(asked: bool) -> None:

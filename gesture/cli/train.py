@@ -26,7 +26,7 @@ def train(
             help="Folders of <label>/[<take>/]<file>, one for each person, or a table of labels.",
         ),
     ],
-    output: Annotated[Path, typer.Option("--output", metavar="FILE", help="Where to save the model.")],
+    output: Annotated[Path, typer.Option("--output", metavar="FILE.npz", help="Where to save the model.")],
     extend: Annotated[
         bool, typer.Option("--extend", help="Keep a model's gestures, and add to them.")
     ] = False,
@@ -42,7 +42,7 @@ def train(
     """Learn gestures from labelled frames, and say how well that went."""
     from tqdm import tqdm
 
-    from gesture.model.file import check_destination
+    from gesture.model.destination import model_destination
     from gesture.recognizer import Recognizer
     from gesture.sources.datasets.gather import gather_labelled
     from gesture.training.report import Progress, Skipped, report_text
@@ -51,26 +51,26 @@ def train(
     if model is not None and not extend:
         raise InputError("--model names the model to extend, so it needs --extend")
     options = read_options(kind, near, size)
-    check_destination(output)
     base = Recognizer.load(model) if extend else None
     inputs = gather_labelled(dirs, layout, base.labels if base else ())
     inputs.protect(output, "--output")
     for line in (*inputs.warnings, *inputs.notes):
         say(printable(line))
     skipped: list[Skipped] = []
-    try:
-        with tqdm(disable=None, leave=False, bar_format="{l_bar}{bar}| {elapsed}") as bar:
+    with model_destination(output) as save:
+        try:
+            with tqdm(disable=None, leave=False, bar_format="{l_bar}{bar}| {elapsed}") as bar:
 
-            def show(progress: Progress) -> None:
-                bar.desc, bar.total, bar.n = progress.stage, progress.total, progress.done
-                bar.refresh()
+                def show(progress: Progress) -> None:
+                    bar.desc, bar.total, bar.n = progress.stage, progress.total, progress.done
+                    bar.refresh()
 
-            taught = teach(inputs.entries, base, options, show, skipped.append)
-    finally:
-        for file in skipped:
-            say(printable(f"skipped {file.path}: {file.reason}"))
-    taught.save(output)
+                taught = teach(inputs.entries, base, options, show, skipped.append)
+        finally:
+            for file in skipped:
+                say(printable(f"skipped {file.path}: {file.reason}"))
+        kept = save(taught.classifiers)
     print(report_text(taught.classifiers))
-    say(f"saved {output}")
+    say(f"saved {output}" + (f"; the model that it replaces is kept as {kept}" if kept else ""))
     if any(file.failed for file in skipped):
         raise typer.Exit(SOME_FAILED)

@@ -1,16 +1,12 @@
 """`gesture watch`: a line for every held gesture as it happens, and the actions that rules tie to it."""
 
 import os
-import signal
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from gesture.cli.options import KindOption, ModelOption, NearOption
+from gesture.cli.options import KindOption, ModelOption, NearOption, orderly_stop
 from gesture.errors import InputError
 from gesture.streaming.options import DEFAULTS
 
@@ -71,26 +67,9 @@ def watch(
         raise InputError("--dry-run needs --rules")
     # Without this, some webcams take many seconds to open on Windows. It must be set before OpenCV loads.
     os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
-    with _exit_on_sigterm():
+    with orderly_stop(0):  # a service manager takes 0 for a clean stop
         from gesture.cli.watcher import Watcher
 
         Watcher(
             source, {name: value for name, value in flags.items() if value is not None}, rules, dry_run
         ).run()
-
-
-@contextmanager
-def _exit_on_sigterm() -> Iterator[None]:
-    """Ends as Ctrl+C does, but with the exit code 0, which a service manager takes for a clean stop."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-
-    def leave(*_: object) -> None:
-        raise SystemExit(0)
-
-    before = signal.signal(signal.SIGTERM, leave)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, before)

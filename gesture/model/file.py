@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 import zipfile
 import zlib
 from collections.abc import Mapping
@@ -41,24 +40,6 @@ Arrays = dict[str, np.ndarray]
 
 def shipped_path(kind: Kind) -> Path:
     return bundled(f"models/{kind}.npz")
-
-
-def _shipped_files() -> list[Path]:
-    weights = Path(__file__).parents[1].glob("hands/*/*")
-    return [path for path in (*map(shipped_path, KINDS), *weights) if path.exists()]
-
-
-def check_destination(path: Path) -> None:
-    """Refuses a path that a user's model can't be saved to. Cheap, so ask before training."""
-    if path.exists() and any(path.samefile(own) for own in _shipped_files()):
-        raise ModelError(f"{path} is a shipped model; save yours under another name")
-    if path.is_dir():
-        raise ModelError(f"{path} is a folder; give the model a file name, such as {path / 'model.npz'}")
-    if path.exists() and not path.is_file():
-        raise ModelError(f"{path} is not a regular file")
-    folder = next(parent for parent in path.resolve().parents if parent.exists())
-    if not folder.is_dir() or not os.access(folder, os.W_OK):
-        raise ModelError(f"can't write {path}: {folder} is not a folder that you may write to")
 
 
 def save_model(path: Path, classifiers: Mapping[Kind, Classifier]) -> None:

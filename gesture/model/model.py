@@ -9,7 +9,8 @@ from gesture.errors import GestureError, ModelError
 from gesture.hands import NEWEST_VERSIONS, finder
 from gesture.hands.hand import Hand, Hands
 from gesture.model.classifier import Classifier
-from gesture.model.file import KINDS, check_destination, load_model, save_model, shipped_path
+from gesture.model.destination import save_user_model
+from gesture.model.file import KINDS, load_model, shipped_path
 from gesture.model.prediction import DEFAULT_MIN_CONFIDENCE, Prediction, accepted_label
 from gesture.sources.frame import Frame, Kind
 
@@ -25,10 +26,12 @@ class Model:
         """The model in `path`, or the shipped one. Raises ModelError if it can't be used."""
         return cls(_ShippedClassifiers() if path is None else load_model(Path(path)))
 
-    def save(self, path: str | PathLike[str]) -> None:
-        """Writes the model as one file, whole or not at all, and never over a shipped model."""
-        check_destination(Path(path))
-        save_model(Path(path), self.classifiers)
+    def save(self, path: str | PathLike[str]) -> Path | None:
+        """Writes the model as one `.npz` file, whole or not at all. Raises ModelError.
+
+        It replaces only a user's model, keeps that beside it, and returns where.
+        """
+        return save_user_model(Path(path), self.classifiers)
 
     @property
     def labels(self) -> list[str]:

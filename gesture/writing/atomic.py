@@ -1,9 +1,10 @@
 """Writing a file so that a kill or a full disk leaves the old one whole."""
 
 import os
+import shutil
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -23,9 +24,16 @@ def replacing(path: Path, durable: bool = True) -> Iterator[BinaryIO]:
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
-        draft.replace(path)
+        put_in_place(draft, path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def put_in_place(draft: Path, path: Path) -> None:
+    """Renames `draft` to `path`. A file that its owner has made private stays so."""
+    with suppress(OSError):  # there is no earlier file, or the disk keeps no permissions
+        shutil.copymode(path, draft)
+    draft.replace(path.resolve())
 
 
 def write_whole(path: Path, content: bytes) -> None:

@@ -10,14 +10,19 @@ import pytest
 from sources.ramps import GREY, VIEWER, as_jpeg, by_viewer
 
 from gesture import Recognizer
-from gesture.batch.classify import classify_files
+from gesture.batch.classify import examine_entries
 from gesture.errors import InputError
 from gesture.sources import read_frame, read_frames, to_frame, walk
+from gesture.sources.datasets.gather import gather
 from gesture.sources.frame import ReadOptions
 
 
+def classified(recognizer, path):
+    return [row for _, row, _ in examine_entries(recognizer, gather([path]).entries)]
+
+
 def rows(data, name):
-    return list(classify_files(Recognizer.load(), [data / "formats" / name]))
+    return classified(Recognizer.load(), data / "formats" / name)
 
 
 @pytest.mark.parametrize(
@@ -94,7 +99,7 @@ def test_the_hard_inputs_give_what_they_should(data, tmp_path, source):
     subprocess.run([sys.executable, data.parent / "hard_inputs.py", tmp_path, frame, digit], check=True)
     expected = dict(line.split("\t") for line in (tmp_path / "expected.tsv").read_text().splitlines())
     found = {
-        path.name: {row.label or row.status for row in classify_files(recognizer, [path])}
+        path.name: {row.label or row.status for row in classified(recognizer, path)}
         for path in walk([tmp_path / "files"])
     }
     assert len(found) == len(expected) == 15

@@ -164,7 +164,7 @@ def test_an_output_that_excel_holds_is_reported_before_the_work(folder, classify
 
 
 def test_an_earlier_output_is_replaced_only_by_a_finished_run(folder, classify, monkeypatch):
-    Path("out.jsonl").write_text("earlier")
+    Path("out.jsonl").write_text(earlier := classify("c.png", "--format", "jsonl")[1])
     examine = Recognizer.examine
 
     def interrupted(self, frame, *rest, **named):
@@ -175,7 +175,7 @@ def test_an_earlier_output_is_replaced_only_by_a_finished_run(folder, classify, 
     with monkeypatch.context() as patch:
         patch.setattr(Recognizer, "examine", interrupted)
         code, _, err = classify(".", "--output", "out.jsonl")
-    assert (code, Path("out.jsonl").read_text()) == (130, "earlier")
+    assert (code, Path("out.jsonl").read_text()) == (130, earlier)
     assert "out.partial.jsonl" in err
     assert len(records(Path("out.partial.jsonl").read_text())) == 2
     assert classify(".", "--output", "out.jsonl")[0] == 0

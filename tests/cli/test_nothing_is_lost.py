@@ -7,16 +7,23 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import numpy as np
 import pytest
 from sources.pictures import depth_scene
 from sources.savers import save_raw
 
+from gesture import ModelError, Recognizer
+from gesture.batch.records import RESULTS
 from gesture.bundled import bundled
 from gesture.cli import main
+from gesture.model.destination import model_destination
+from gesture.model.file import shipped_path
 from gesture.writing.output_file import output_file
+from gesture.writing.scratch import Scratch
 
 SAMPLES = sorted(bundled("samples").glob("*/*.png"))
 
@@ -52,12 +59,150 @@ def test_no_output_is_written_over_an_input(gesture, command, target):
     assert "one of the inputs" in err or "ends in .html" in err
 
 
+FOREIGN = {
+    "notes.docx": b"PK my notes",
+    "notes": b"my notes",
+    "set/labels.csv": b"filename,class\n1/a.png,1\n",
+    "checked.csv": b"path,frame,status,label,confidence,p_1,truth,box,message\r\n",
+    "events.jsonl": b'{"path": "a.png", "label": "1"}\n',
+    "index.html": b"<!doctype html><title>Mine</title>",
+    "out/1/a.png.annotated.png": SAMPLES[0].read_bytes(),
+    "out/2/0-00001.png": SAMPLES[0].read_bytes(),
+}
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        *(f"classify set --output {name}" for name in [*FOREIGN, "model.npz"]),
+        *(f"train set --output {name}" for name in ["notes.docx", "notes", "frames.npz"]),
+        "evaluate set --report index.html",
+        "classify set --annotate out",
+        "classify set --annotate linked",
+        "classify set/1/a.png photos/a.png photos/a.png.annotated.jpg --annotate .",
+        "render out --count 2",
+    ],
+)
+def test_a_file_of_another_kind_is_refused_before_the_work(gesture, monkeypatch, command):
+    photo = bundled("tests/photos/1/1.jpg").read_bytes()
+    others = dict.fromkeys(["me.jpg", "photos/a.png", "photos/a.png.annotated.jpg"], photo)
+    for name, content in (FOREIGN | others).items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_bytes(content)
+    shutil.copy(shipped_path("colour"), "model.npz")
+    np.savez("frames.npz", depth=depth_scene())
+    Path("linked/5").mkdir(parents=True)
+    Path("linked/5/a.png.annotated.jpg").symlink_to("../../me.jpg")
+    for work in ("gesture.Recognizer.examine", "gesture.training.teach.teach"):
+        monkeypatch.setattr(work, lambda *_, **__: pytest.fail("the work began"))
+    before = contents()
+    code, err = gesture(command)
+    assert (code, contents()) == (2, before)
+    assert "choose another" in err or "can't write a model in the format .docx" in err
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "classify set --output out.csv",
+        "classify set --output out.csv --hands 2",
+        "classify set --output out.jsonl",
+        "classify set --output out.jsonl --hands 2",
+        "classify set --output out.txt",
+        "evaluate set --report out.html",
+        "render out --count 1",
+    ],
+)
+def test_a_command_can_be_run_again_and_a_private_output_stays_so(gesture, command):
+    assert gesture(command)[0] == 0
+    (written,) = (path for path in contents() if path.parts[0] != "set")
+    written.chmod(0o600)
+    before = contents()
+    assert gesture(command)[0] == 0
+    assert (contents(), written.stat().st_mode & 0o777) == (before, 0o600)
+
+
+def test_a_file_that_was_saved_during_the_run_is_not_replaced(gesture, monkeypatch):
+    def saving(*arguments, examine=Recognizer.examine, **named):
+        Path("out.csv").write_text("mine")
+        return examine(*arguments, **named)
+
+    monkeypatch.setattr(Recognizer, "examine", saving)
+    code, err = gesture("classify set --output out.csv")
+    assert (code, Path("out.csv").read_text()) == (2, "mine")
+    assert "out.partial.csv" in err
+    assert Path("out.partial.csv").read_text().count("\n") == 4
+
+
+def test_train_keeps_the_model_that_it_replaces_and_refuses_a_second_run(gesture):
+    shutil.copy(shipped_path("colour"), "m.npz")
+    for sample in SAMPLES[1], SAMPLES[-2]:
+        shutil.copy(sample, f"set/{sample.parent.name}")
+    with model_destination(Path("m.npz")):
+        code, err = gesture("train set --output m.npz")
+    assert (code, "another run is writing m.npz" in err) == (2, True)
+    code, err = gesture("train set --output m.npz")
+    assert (code, "is kept as" in err, "m.previous.npz" in err) == (0, True, True)
+    assert Path("m.previous.npz").read_bytes() == shipped_path("colour").read_bytes()
+    assert Recognizer.load("m.npz").labels == ["1", "5"]
+
+
+def test_save_keeps_every_model_that_it_replaces_and_no_copy_of_the_same(tmp_path):
+    stored = Recognizer.load(bundled("tests/model/stored/format-1.npz"))
+    one = next(iter(stored.classifiers.values()))
+    path, kept = tmp_path / "m.npz", []
+    for number in (1, 2, 2, 3):
+        one.validation["number"] = number
+        kept.append(stored.save(path))
+    assert [file and file.name for file in kept] == [None, "m.previous.npz", None, "m.previous1.npz"]
+    models = [Recognizer.load(file) for file in (kept[1], kept[3], path)]
+    assert [next(iter(model.classifiers.values())).validation["number"] for model in models] == [1, 2, 3]
+    assert len(list(tmp_path.iterdir())) == 3
+    (tmp_path / "notes").write_text("mine")
+    with pytest.raises(ModelError, match="is not a gesture model"):
+        stored.save(tmp_path / "notes")
+
+
+@pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
+def test_a_killed_run_leaves_nothing_that_looks_finished(tmp_path, how):
+    (out := tmp_path / "out").mkdir()
+    (temporary := tmp_path / "temporary").mkdir()
+    archive = shutil.make_archive(tmp_path / "set", "zip", bundled("samples"))
+
+    def start(*arguments):
+        env = os.environ | {"TMPDIR": str(temporary)}
+        return subprocess.Popen([sys.executable, "-m", "gesture", *map(str, arguments)], env=env)
+
+    def kill_when(is_at_work, *arguments):
+        with start(*arguments) as process:
+            while not is_at_work():
+                assert process.poll() is None
+                time.sleep(0.02)
+            process.send_signal(how)
+        assert process.returncode == (-how if how == signal.SIGKILL else 128 + how)
+
+    kill_when(lambda: any(temporary.glob("*.lock")), "evaluate", archive, "--report", out / "r.html")
+    assert list(out.iterdir()) == []
+    rows = ["classify", *[archive] * 3, "--jobs=1", "--output", out / "out.csv"]
+    kill_when(lambda: any(file.read_bytes().count(b"\n") > 3 for file in out.iterdir()), *rows)
+    assert [file.name for file in out.iterdir()] == ["out.partial.csv"]
+    # What SIGKILL leaves of a zip is removed by the next run.
+    assert len([path for path in temporary.iterdir() if path.is_dir()]) == (how == signal.SIGKILL)
+
+
+def test_a_scratch_folder_that_is_in_use_is_left_alone():
+    scratch = Scratch()
+    (scratch.path / "upload").touch()
+    subprocess.run([sys.executable, "-c", f"import {Scratch.__module__} as s; s.Scratch()"], check=True)
+    assert (scratch.path / "upload").exists()
+
+
 def test_a_second_run_on_one_output_is_refused_and_the_first_keeps_its_rows(gesture):
-    with output_file(Path("new.csv")) as first:
-        first.write("one\n")
+    with output_file(Path("new.csv"), RESULTS, "utf-8", print) as first:
+        first.write(header := "status label confidence file\n")
         code, err = gesture("classify set --output new.csv")
         first.write("two\n")
-    assert (code, Path("new.csv").read_text()) == (2, "one\ntwo\n")
+    assert (code, Path("new.csv").read_text()) == (2, header + "two\n")
     assert "another run is writing new.csv" in err
     assert gesture("classify set --output new.csv")[0] == 0
     assert sorted(path.name for path in Path().iterdir()) == ["new.csv", "set"]

@@ -119,6 +119,8 @@ def test_a_model_can_be_extended_in_place(run, folder, tmp_path):
         (["samples", "--output", shipped_path("depth")], "is a shipped model"),
         (["samples", "--output", "samples"], "is a folder"),
         (["samples", "--output", "file/m.npz"], "can't write"),
+        (["samples", "--output", "m.onnx"], "can't write a model in the format .onnx"),
+        (["samples", "--output", "file"], "is not a gesture model"),
         (["samples", "--output", "m.npz", "--model", "file"], "needs --extend"),
         (["samples", "--output", "m.npz", "--extend", "--model", "file"], "not a gesture model"),
         (["missing", "--output", "m.npz"], "no such folder"),
@@ -145,11 +147,11 @@ def test_too_much_input_is_refused(folder, monkeypatch, limit):
     "step", ["gesture.training.samples.finder", "svm.SVC.fit", "numpy.lib.format.write_array"]
 )
 def test_ctrl_c_ends_quietly_and_leaves_the_earlier_model(run, folder, tmp_path, monkeypatch, step):
-    (model := tmp_path / "m.npz").write_bytes(b"earlier")
+    (model := tmp_path / "m.npz").write_bytes(earlier := shipped_path("colour").read_bytes())
     monkeypatch.setattr(step, lambda *_, **__: signal.raise_signal(signal.SIGINT))
     code, out, err = run(folder, "--output", model)
     assert (code, out, err.strip()) == (130, "", "")
-    assert (model.read_bytes(), sorted(tmp_path.iterdir())) == (b"earlier", [model, folder])
+    assert (model.read_bytes(), sorted(tmp_path.iterdir())) == (earlier, [model, folder])
 
 
 def test_a_job_says_why_it_failed(tmp_path):
@@ -162,8 +164,8 @@ def test_a_job_says_why_it_failed(tmp_path):
 
 
 def test_a_killed_job_leaves_the_earlier_model(folder, tmp_path):
-    (tmp_path / "m.npz").write_bytes(b"earlier")
+    (tmp_path / "m.npz").write_bytes(earlier := shipped_path("colour").read_bytes())
     job = TrainingJob(folder, tmp_path / "m.npz")
     job.cancel()
     assert job.status.state == "cancelled"
-    assert job.output.read_bytes() == b"earlier"
+    assert job.output.read_bytes() == earlier

@@ -123,11 +123,11 @@ def test_an_interrupted_save_leaves_the_old_model_and_no_litter(tmp_path, monkey
         file.write(b"half")
         raise KeyboardInterrupt
 
-    (tmp_path / "m.npz").write_bytes(b"old")
+    (tmp_path / "m.npz").write_bytes(old := MODEL.read_bytes())
     monkeypatch.setattr(np, "savez_compressed", interrupted)
     with pytest.raises(KeyboardInterrupt):
         gesture.Recognizer.load(MODEL).save(tmp_path / "m.npz")
-    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [old]
 
 
 def test_nothing_shipped_is_overwritten_even_through_a_link(tmp_path):
@@ -135,5 +135,5 @@ def test_nothing_shipped_is_overwritten_even_through_a_link(tmp_path):
     for number, shipped in enumerate([*shipped_path("depth").parent.glob("*.npz"), *weights]):
         (tmp_path / f"{number}.npz").symlink_to(shipped)
         with pytest.raises(gesture.ModelError, match="shipped"):
-            model_file.check_destination(tmp_path / f"{number}.npz")
+            gesture.Recognizer.load(MODEL).save(tmp_path / f"{number}.npz")
     assert number >= 2

@@ -1,21 +1,12 @@
 """One file of a run, with all that its place says about it."""
 
-import shutil
-import tempfile
-import weakref
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from gesture.writing.scratch import Scratch
+
 Layout = Literal["label", "person/label"]
-
-
-class Scratch:
-    """A temporary folder that is removed when nothing refers to it any more, or at exit."""
-
-    def __init__(self) -> None:
-        self.path = Path(tempfile.mkdtemp(prefix="gesture-")).resolve()
-        weakref.finalize(self, shutil.rmtree, self.path, ignore_errors=True)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from gesture.sources.datasets.entry import Entry, Layout
 from gesture.sources.datasets.labels import spellings
 from gesture.sources.datasets.layouts import EXAMPLES, Place, place_of, shared_subfolders, wrapping
 from gesture.sources.datasets.trees import Given, Tree, trees_of
-from gesture.sources.readers.headerless import is_metadata, metadata_path
+from gesture.sources.readers.headerless import metadata_path
 from gesture.sources.readers.label_table import SUFFIXES, is_label_table, read_label_table
 
 _MOST_NAMED = 3
@@ -42,10 +42,6 @@ class Inputs:
             with suppress(OSError):
                 if os.path.samestat(status, file.stat()):
                     raise InputError(f"{option} {output} is one of the inputs: choose another name")
-        if is_metadata(output):
-            raise InputError(f"{option} {output} is the metadata of a RealSense frame: choose another name")
-        if is_label_table(output):
-            raise InputError(f"{option} {output} is a table of labels: choose another name")
 
 
 def gather(given: Given) -> Inputs:

@@ -8,12 +8,13 @@ from pathlib import Path
 
 from gesture.errors import InputError
 from gesture.sources.datasets.archives import extract_zip
-from gesture.sources.datasets.entry import Entry, Scratch
+from gesture.sources.datasets.entry import Entry
 from gesture.sources.datasets.folders import accompanies, walk
 from gesture.sources.datasets.layouts import Folders
 from gesture.sources.datasets.uploads import Uploads
 from gesture.sources.limits import MAX_ZIP_BYTES
 from gesture.urls import refuse_url
+from gesture.writing.scratch import Scratch
 
 Given = Iterable[str | os.PathLike[str]] | Uploads
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Protocol
 
 from gesture.errors import InputError, reason
-from gesture.sources.datasets.entry import Scratch
+from gesture.writing.scratch import Scratch
 
 
 class Upload(Protocol):
