@@ -54,12 +54,12 @@ def inputs(tmp_path):
 @pytest.mark.parametrize(
     ("command", "sign_of_work"),
     [
-        ("classify set", "4 ok"),
         ("classify set --jobs 2", "4 ok"),
-        ("watch held.avi", '"label": "5"'),
-        ("train set --output model.npz", "saved model.npz"),
-        ("evaluate set --report report.html", "report.html"),
-        ("render out --count 1", "Wrote 1"),
+        pytest.param("classify set", "4 ok", marks=pytest.mark.slow),
+        pytest.param("watch held.avi", '"label": "5"', marks=pytest.mark.slow),
+        pytest.param("train set --output model.npz", "saved model.npz", marks=pytest.mark.slow),
+        pytest.param("evaluate set --report report.html", "report.html", marks=pytest.mark.slow),
+        pytest.param("render out --count 1", "Wrote 1", marks=pytest.mark.slow),
     ],
 )
 def test_a_command(run, inputs, command, sign_of_work):

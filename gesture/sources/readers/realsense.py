@@ -75,7 +75,7 @@ def library() -> Any:
         elif "libusb" in str(error):
             remedy = "It can't load without libusb: install the system package libusb-1.0-0."
         else:
-            remedy = "Install it with: pip install pyrealsense2"
+            remedy = 'Install it with: pip install "pyrealsense2<2.59"'  # as in pyproject.toml
         raise UnusableCamera(f"RealSense cameras and recordings need pyrealsense2. {remedy}") from error
     return pyrealsense2
 
