@@ -23,6 +23,7 @@ from gesture.streaming.idle import IdleGate
 from gesture.streaming.options import DEFAULT_HOLD, WatchOptions
 from gesture.streaming.stream import Stream
 from gesture.training.report import report_text
+from gesture.urls import refuse_url
 
 
 class Recognizer(Model):
@@ -103,6 +104,7 @@ class Recognizer(Model):
         path = None
         try:
             if isinstance(x, str | PathLike):
+                refuse_url(x)
                 path = str(Path(x))
                 x = read_frame(path, options)
             elif not isinstance(x, Frame):

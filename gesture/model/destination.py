@@ -13,6 +13,7 @@ from gesture.errors import InputError, ModelError
 from gesture.model.classifier import Classifier
 from gesture.model.file import KINDS, save_model, shipped_path
 from gesture.sources.frame import Kind
+from gesture.urls import refuse_url
 from gesture.writing.atomic import replacing
 from gesture.writing.destination import FileKind, claimed, vacant_beside, write_errors_named
 
@@ -51,6 +52,7 @@ def save_user_model(path: Path, classifiers: Mapping[Kind, Classifier]) -> Path 
 
 
 def _check_name(path: Path) -> None:
+    refuse_url(path)
     shipped = [*map(shipped_path, KINDS), *Path(__file__).parents[1].glob("hands/*/*")]
     if os.path.realpath(path) in map(os.path.realpath, shipped):
         raise InputError(f"{path} is a shipped model; save yours under another name")

@@ -17,6 +17,7 @@ from gesture.model.classifier import DIRECTION_COLUMNS, Classifier, Projection
 from gesture.model.novelty import OUTLINE_LENGTH, NoveltyDetector
 from gesture.remedies import MAKE_MODEL
 from gesture.sources.frame import Kind
+from gesture.urls import refuse_url
 from gesture.writing.atomic import replacing
 from svm import SVC
 
@@ -57,6 +58,7 @@ def save_model(path: Path, classifiers: Mapping[Kind, Classifier]) -> None:
 
 
 def load_model(path: Path) -> dict[Kind, Classifier]:
+    refuse_url(path, ModelError)
     try:
         arrays = _read_arrays(path)
         if "format_version" not in arrays:

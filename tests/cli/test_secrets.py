@@ -1,6 +1,7 @@
 """No output shows a URL's password, path or query, wherever the URL was put."""
 
 import traceback
+from unittest import mock
 
 import pytest
 from actions.written import rules_in
@@ -9,6 +10,7 @@ from servers.process import free_port
 import gesture
 from gesture.bundled import bundled
 from gesture.cli import main
+from gesture.ui.components import inputs
 
 URLS = [
     "rtsp://me:hunter2@127.0.0.1:{port}/live",
@@ -59,8 +61,26 @@ def test_a_command_refuses_a_url_that_it_cannot_use_without_showing_it(command, 
     assert list(tmp_path.iterdir()) == []
 
 
-@pytest.mark.parametrize("call", [gesture.evaluate, gesture.train, gesture.load_dataset])
-def test_python_refuses_a_url_without_showing_it(call):
+def local_path(typed):
+    with mock.patch("streamlit.text_input", return_value=typed):
+        inputs.local_path("batch", "")
+
+
+def save(path):
+    gesture.Recognizer.load().save(path)
+
+
+def test_a_prediction_for_a_url_does_not_show_it():
+    for url in urls(URLS + WITHOUT_SCHEME):
+        prediction = gesture.Recognizer.load().predict(url)
+        assert ("is a URL" in prediction.message, "hunter2" in repr(prediction)) == (True, False)
+
+
+@pytest.mark.parametrize(
+    "call", [gesture.evaluate, gesture.train, gesture.load_dataset, gesture.Recognizer.load, save, local_path]
+)
+def test_python_refuses_a_url_without_showing_it(call, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     for url in urls(URLS + WITHOUT_SCHEME):
         with pytest.raises(gesture.GestureError, match="is a URL") as refused:
             call(url)

@@ -18,6 +18,7 @@ from gesture.ui import session
 from gesture.ui.components.reading import read_options
 from gesture.ui.components.uploads import MOST_UPLOADED_MB, stored, uploader_key
 from gesture.ui.components.widgets import plain
+from gesture.urls import refuse_url
 
 SAMPLES, FILES, FOLDER, ZIP, LOCAL = "Samples", "Files or zip", "Folder", "Zip or table", "Local path"
 _MOST_NAMED = 3
@@ -86,6 +87,7 @@ def local_path(page: str, hint: str) -> Selection | None:
         return None
     path = os.path.expanduser(text)  # noqa: PTH111 (Path.expanduser raises for a user that doesn't exist)
     if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises for a name that is too long)
+        refuse_url(text)
         raise InputError(f"{text}: no such file or folder")
     return Selection(text, (Path(path),))
 
