@@ -87,6 +87,7 @@ def test_what_is_declared_is_what_is_imported():
     assert used | {"pip"} == {Requirement(line).name for line in PROJECT["dependencies"]}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", [[], ["--model", FRAME.with_name("digits.npz")]], ids=["shipped", "stored"])
 def test_a_user_with_no_home_can_classify(run, environment, tmp_path, model):
     record = json.loads(
@@ -96,6 +97,7 @@ def test_a_user_with_no_home_can_classify(run, environment, tmp_path, model):
     assert not any(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 def test_compiled_code_is_kept_in_the_users_cache(run, home):
     run("python", "-c", "import svm; svm.SVC().fit([[0], [1]], [0, 1])")
     run("gesture", "render", "frames", "--count", "1")
@@ -103,6 +105,7 @@ def test_compiled_code_is_kept_in_the_users_cache(run, home):
     assert {"_smo", "capsules"} <= cached or os.name == "nt"
 
 
+@pytest.mark.slow
 def test_the_examples_in_the_readme(run, tmp_path):
     section = (ROOT / "README.md").read_text(encoding="utf-8").partition("## Use")[2]
     commands, program = (
@@ -114,6 +117,7 @@ def test_the_examples_in_the_readme(run, tmp_path):
     assert run("python", "-c", program).startswith("ok 3 ")
 
 
+@pytest.mark.slow
 def test_the_textbook_experiment(run, tmp_path):
     output = run("python", ROOT / "examples/textbook_experiment.py")
     right, total = map(int, re.search(r"Test: (\d+) of (\d+) right", output).groups())
@@ -122,6 +126,7 @@ def test_the_textbook_experiment(run, tmp_path):
     assert cv2.imread(str(tmp_path / "experiment.png")).std() > 30
 
 
+@pytest.mark.slow
 def test_a_camera_of_ones_own(run):
     output = run("python", ROOT / "examples/own_camera.py")
     assert re.findall(r"(One frame|Held): (\w+)", output) == [

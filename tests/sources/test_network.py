@@ -90,6 +90,7 @@ def test_a_lost_connection_is_freed_without_the_garbage_collector(request):
 
 
 @both
+@pytest.mark.slow
 def test_a_camera_that_stalls_with_its_connection_open_is_opened_again(Camera, monkeypatch):
     def stall(stalled):
         camera.stalled = stalled

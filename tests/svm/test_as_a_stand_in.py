@@ -34,6 +34,7 @@ COUNTERPARTS = [
 
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize(("ours", "theirs"), COUNTERPARTS, ids=[repr(pair[0]) for pair in COUNTERPARTS])
+@pytest.mark.slow
 def test_only_checks_that_the_counterpart_fails_may_fail(ours, theirs):
     results = estimator_checks.check_estimator(ours, on_fail=None)
     failed = {result["check_name"] for result in results if result["status"] == "failed"}
