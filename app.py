@@ -2,9 +2,7 @@
 
 import streamlit as st
 
-from gesture.remedies import word_for
 from gesture.ui.server import MIDDLEWARE, ROUTES, lifespan
 from gesture.ui.shell import shell
 
-word_for("page")
 app = st.App(shell, routes=ROUTES, middleware=MIDDLEWARE, lifespan=lifespan)

@@ -6,6 +6,8 @@ through whatever pipe, file, record or report it then travels.
 """
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal
 
@@ -16,9 +18,15 @@ READING = "How frames are read"
 LABELS_FROM, BY_PERSON, BY_TABLE = "Labels from", "Person, then label", "A table"
 
 
-def word_for(front: Literal["command", "page"]) -> None:
-    """Called once by a front, as it starts. Without it, remedies name Python's keywords."""
+@contextmanager
+def worded_for(front: Literal["command", "page"]) -> Iterator[None]:
+    """A front holds this for as long as it runs. Outside it, remedies name Python's keywords."""
+    before = os.environ.get(FRONT_VARIABLE, "python")
     os.environ[FRONT_VARIABLE] = front
+    try:
+        yield
+    finally:
+        os.environ[FRONT_VARIABLE] = before
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,6 @@ from filelock import FileLock
 from installing import ROOT, pip
 from joblib import cpu_count
 
-from gesture.remedies import FRONT_VARIABLE
-
 SHARED_DATA = ROOT.parent / "shared" / "data"
 _SLOW_FIXTURES = {"data", "browser"}
 _MOST_WORKERS = 4  # each may run the app and a browser
@@ -35,12 +33,6 @@ def pytest_itemcollected(item):
 def pytest_sessionstart():
     # A shell's background job ignores Ctrl-C, and so would every process that a test interrupts.
     signal.signal(signal.SIGINT, signal.default_int_handler)
-
-
-@pytest.fixture(autouse=True)
-def python_as_the_front(monkeypatch):
-    """A command that an earlier test ran in this process would leave its wording behind."""
-    monkeypatch.delenv(FRONT_VARIABLE, raising=False)
 
 
 @pytest.fixture(scope="session")

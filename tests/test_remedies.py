@@ -41,8 +41,8 @@ def test_a_command_names_its_flags_from_a_worker_too(headerless, capfd):
 
 
 def test_a_page_names_its_controls_from_a_training_too(headerless, tmp_path):
-    remedies.word_for("page")
-    (skipped,) = TrainingJob(tmp_path, tmp_path / "model.npz").wait().skipped
+    with remedies.worded_for("page"):
+        (skipped,) = TrainingJob(tmp_path, tmp_path / "model.npz").wait().skipped
     assert "try --jobs 1_metadata.csv" in skipped.reason
     assert skipped.reason.endswith(": give its width and height under “How frames are read”")
 

@@ -9,7 +9,7 @@ from typer.core import TyperCommand
 
 from gesture.cli import app, classify, evaluate, render, train, watch
 from gesture.cli.options import orderly_stop, reported_errors, show_version
-from gesture.remedies import word_for
+from gesture.remedies import worded_for
 from gesture.urls import refuse_url
 
 # Typer would quote an argument too many, which may be a URL with a password.
@@ -46,8 +46,7 @@ cli.command(cls=_Command)(render.render)
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command. Exits with 0, with 1 if some input failed, or with 2 if nothing could start."""
-    word_for("command")
-    with reported_errors(), orderly_stop():
+    with worded_for("command"), reported_errors(), orderly_stop():
         for command in (sys.argv[1:] if arguments is None else arguments)[:1]:
             refuse_url(command)
         cli(arguments, prog_name="gesture")

@@ -18,7 +18,6 @@ from gesture.sources.frame import Kind, Near, ReadOptions
 
 SOME_FAILED = 1
 NOT_STARTED = 2
-INTERRUPTED = 130
 
 ModelOption = Annotated[
     Path | None, typer.Option("--model", metavar="FILE", help="A model file. Default: the shipped model.")

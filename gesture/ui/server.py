@@ -11,6 +11,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 from starlette.routing import WebSocketRoute
 
+from gesture.remedies import worded_for
 from gesture.ui.access import TOKEN_PARAMETER, TokenRequired, access_token
 from gesture.ui.guard import SameOriginOnly
 from gesture.ui.live.frame_route import frame_route
@@ -38,4 +39,5 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
         )
     if not st.get_option("server.headless"):
         threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
-    yield
+    with worded_for("page"):
+        yield
