@@ -56,6 +56,7 @@ def evaluate(
 
     from gesture.evaluation import evaluate as measure
     from gesture.evaluation import inputs_of
+    from gesture.evaluation.figures import Figures
     from gesture.evaluation.text import text_report
     from gesture.recognizer import Recognizer
 
@@ -88,7 +89,7 @@ def evaluate(
         say(printable(failure))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    print(json.dumps(evaluation.record()) if form == "json" else text_report(evaluation))
+    print(json.dumps(Figures.of(evaluation).to_dict()) if form == "json" else text_report(evaluation))
     if report is not None:
         say(f"The report is in {report}")
     if evaluation.failures:

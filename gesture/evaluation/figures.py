@@ -10,7 +10,7 @@ from gesture.evaluation.text import text_report
 
 @dataclass(frozen=True, kw_only=True)
 class Figures:
-    """The keys of `gesture evaluate --format json`, which docs/evaluation.md explains.
+    """The keys of `gesture evaluate --format json` in their order, which docs/evaluation.md explains.
 
     `str` gives the tables that the command prints by default.
     """

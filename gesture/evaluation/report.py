@@ -9,8 +9,9 @@ from gesture.evaluation.charts import figures
 from gesture.evaluation.markup import parts_style, render
 from gesture.evaluation.matrix import Cell
 from gesture.evaluation.result import Evaluation
-from gesture.evaluation.review import frames_of, stages
+from gesture.evaluation.review import frames_of, stages_of_hand
 from gesture.evaluation.scores import Scores
+from gesture.model.prediction import NONE
 
 MOST_PICTURED = 60  # of each kind of frame, which keeps a report near 5 MB; the other mistakes are listed
 
@@ -48,10 +49,12 @@ def _groups(scores: Scores, evaluation: Evaluation) -> list[_Group]:
     cells = [cell for row in scores.matrix.rows for cell in row.cells if cell.count and cell.tone != "right"]
     cells.sort(key=lambda cell: -cell.count)
     in_turn = chain.from_iterable(zip_longest(*(cell.answers for cell in cells)))
-    chosen = islice((answer for answer in in_turn if answer and answer.kind), MOST_PICTURED)
+    # What passes for a hand in a frame of `none` may well be a face.
+    with_hand = (answer for answer in in_turn if answer and answer.prediction.box and answer.truth != NONE)
     pictures = {
-        answer: stages(answer, frame, evaluation.patch_versions[frame.kind])
-        for answer, frame in frames_of(chosen, evaluation.options)
+        answer: stages
+        for answer, frame in frames_of(islice(with_hand, MOST_PICTURED), evaluation.options)
+        if (stages := stages_of_hand(evaluation.model, frame))
     }
     return [
         _Group(

@@ -21,7 +21,7 @@ class Evaluation:
     options: ReadOptions
     overall: Scores
     kinds: dict[Kind, Scores]  # a file that could not be read has no kind, and counts in `overall` only
-    patch_versions: dict[Kind, int]  # so that frames are pictured as the model saw them
+    model: Model  # so that frames are pictured as the model saw them
     unrecorded: frozenset[Kind] = frozenset()  # the classifiers that can't say what they learnt from
 
     @property
@@ -91,13 +91,12 @@ class Evaluation:
         return notes
 
     def record(self) -> dict[str, Any]:
-        """What `gesture evaluate --format json` prints."""
-        return self.overall.record() | {
+        """The values of `Figures`, which puts them in order."""
+        return self.overall.record(not self.unrecorded) | {
             "rendered": self.rendered,
             "unknown_labels": self.unknown_labels,
             "kinds": {
-                kind: scores.record() | scores.later_record(kind not in self.unrecorded)
-                for kind, scores in self.kinds.items()
+                kind: scores.record(kind not in self.unrecorded) for kind, scores in self.kinds.items()
             },
             "mistakes": [
                 {"path": answer.shown, "frame": answer.prediction.frame, "truth": answer.truth}
@@ -108,7 +107,6 @@ class Evaluation:
                 for answer in self.overall.answers
                 if answer.tone != "right"
             ],
-            **self.overall.later_record(not self.unrecorded),
         }
 
 
@@ -146,6 +144,5 @@ def summarise(
     apart = {
         kind: Scores(known[kind], [answer for answer in answers if answer.kind == kind]) for kind in kinds
     }
-    versions = {kind: model.patch_version(kind) for kind in kinds}
     unrecorded = frozenset(kind for kind in kinds if not SeenFrames.of(model.classifiers.get(kind)).complete)
-    return Evaluation(source, rendered, options, overall, apart, versions, unrecorded)
+    return Evaluation(source, rendered, options, overall, apart, model, unrecorded)

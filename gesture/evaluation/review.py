@@ -12,6 +12,7 @@ import numpy as np
 from gesture.drawing import frame_picture, stage_pictures
 from gesture.errors import GestureError
 from gesture.evaluation.answers import Answer
+from gesture.model.model import Model
 from gesture.sources import read_frames
 from gesture.sources.frame import Frame, ReadOptions
 
@@ -19,6 +20,8 @@ _THUMBNAIL_SIDE = 256
 _STAGE_SIDE = 320
 _BOX_COLOUR = (190, 255, 150)
 _SURROUNDINGS = 1.7  # the height of a thumbnail, in hands
+_MARGIN = 0.08  # what a report shows beyond the hand, as a share of the hand's length
+_GREY = np.uint8(128)
 
 
 def frames_of(answers: Iterable[Answer], options: ReadOptions) -> Iterator[tuple[Answer, Frame]]:
@@ -50,13 +53,31 @@ def thumbnail(answer: Answer, frame: Frame) -> str:
     return _data_url(picture)
 
 
-def stages(answer: Answer, frame: Frame, patch_version: int) -> dict[str, str]:
-    """Each stage's picture as a data URL, by its title."""
-    try:
-        pictures = stage_pictures(frame, patch_version, doubtful=answer.prediction.box is not None)
-    except GestureError:  # the answer's message already names the cause
-        pictures = {frame.kind.capitalize(): frame_picture(frame)}
-    return {title: _data_url(_fitted(picture, _STAGE_SIDE)) for title, picture in pictures.items()}
+def stages_of_hand(model: Model, frame: Frame) -> dict[str, str]:
+    """Data URLs by title, for a report that may be shared: they show the hand, and neither face nor room."""
+    _, hands = model.examine(frame)
+    if not hands:
+        return {}
+    pictures = stage_pictures(frame, model.patch_version(frame.kind), model.takes_doubtful(frame.kind))
+    drawn = {title: pictures.pop(title) for title in ("Patch", "HOG")}
+    outline = np.rint(hands[0].outline).astype(np.int32)
+    if frame.kind == "colour":  # its finder's close-ups are wide enough to hold a face
+        pictures = {
+            "Colour": cv2.polylines(frame.pixels.copy(), [outline], True, _BOX_COLOUR, 1, cv2.LINE_AA)
+        }
+    cut = {title: _around(outline, picture) for title, picture in pictures.items()}
+    return {title: _data_url(_fitted(picture, _STAGE_SIDE)) for title, picture in (cut | drawn).items()}
+
+
+def _around(outline: np.ndarray, picture: np.ndarray) -> np.ndarray:
+    """The part of a frame's picture that is near the outline's convex hull, on grey."""
+    hull = cv2.convexHull(outline)
+    margin = max(1, round(_MARGIN * max(cv2.boundingRect(hull)[2:])))
+    near = cv2.fillConvexPoly(np.zeros(picture.shape[:2], np.uint8), hull, 1)
+    cv2.polylines(near, [hull], True, 1, 2 * margin)
+    x, y, width, height = cv2.boundingRect(near)
+    window = np.s_[y : y + height, x : x + width]
+    return np.where(near[window][..., None], picture[window], _GREY)
 
 
 def _fitted(picture: np.ndarray, side: int) -> np.ndarray:

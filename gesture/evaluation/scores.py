@@ -137,13 +137,14 @@ class Scores:
     def thresholds(self) -> list[ThresholdStep]:
         return threshold_steps(self.scored, self.beside)
 
-    def record(self) -> dict[str, Any]:
+    def record(self, seen_is_known: bool = True) -> dict[str, Any]:
         columns = [*self.gestures, *STATUS_TITLES]
         counts = {
             (row.scored, row.label): [cell.count for cell in row.cells]
             + [0] * (len(columns) - len(row.cells))
             for row in self.matrix.rows
         }
+        unseen = {name: getattr(self.unseen, name) for name in ("total", "correct", "accuracy")}
         return {
             "total": self.total,
             "correct": self.correct,
@@ -156,12 +157,6 @@ class Scores:
             "false_alarms": self.false_alarms,
             "classes": [asdict(figures) for figures in self.classes],
             "thresholds": [asdict(step) for step in self.thresholds],
-        }
-
-    def later_record(self, seen_is_known: bool) -> dict[str, Any]:
-        """Keys that came after the first release, and so stand last."""
-        unseen = {name: getattr(self.unseen, name) for name in ("total", "correct", "accuracy")}
-        return {
             "people": [asdict(figures) for figures in self.people],
             "seen": self.seen if seen_is_known else None,
             "unseen": unseen if seen_is_known else None,

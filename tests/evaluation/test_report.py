@@ -59,9 +59,9 @@ def test_the_report_needs_no_other_file_and_its_links_lead_somewhere(flawed):
 
 
 def test_cells_take_turns_at_the_pictures_and_the_rest_is_listed(flawed, monkeypatch):
-    monkeypatch.setattr(report, "MOST_PICTURED", 4)
+    monkeypatch.setattr(report, "MOST_PICTURED", 3)
     page = Parsed(html_report(flawed, None))
-    assert page.tags.count("article") == 4
+    assert page.tags.count("article") == 3
     assert "1 more frame" in page.text
     assert all(mistake.name in page.text for mistake in flawed.overall.mistakes)
 
