@@ -14,8 +14,6 @@ from gesture.model.prediction import OTHER
 from svm import SVC
 
 DIRECTION_COLUMNS = 4
-HANGING_KEY = "hanging"  # in a classifier's validation figures: the gestures that were taught pointing down
-DOUBTFUL_KEY = "takes_doubtful"  # there too: whether it learnt from hands that the finder doubts
 
 _SIDEWAYS = np.radians(115)  # from up: the furthest that a hand still points sideways
 _HANGING_SHARE = 0.2  # of a gesture's samples
@@ -26,11 +24,12 @@ def hangs(hand: Hand) -> bool:
     return bool(np.cos(hand.angle) < np.cos(_SIDEWAYS))
 
 
-def taught_hanging(labels: Sequence[str], hands: Sequence[Hand]) -> set[str]:
+def taught_hanging(labels: Sequence[str], hands: Sequence[Hand]) -> frozenset[str]:
     """The gestures that these samples show pointing down."""
     totals = Counter(labels)
     hanging = Counter(label for label, hand in zip(labels, hands, strict=True) if hangs(hand))
-    return {label for label, count in hanging.items() if count >= _HANGING_SHARE * totals[label]} - {OTHER}
+    often = frozenset(label for label, count in hanging.items() if count >= _HANGING_SHARE * totals[label])
+    return often - {OTHER}
 
 
 def as_stored(values: np.ndarray) -> np.ndarray:
@@ -73,12 +72,12 @@ class Classifier:
 
     svm: SVC
     patch_version: int
-    validation: dict[str, Any] = field(default_factory=dict)  # anything that JSON holds
+    validation: dict[str, Any] = field(default_factory=dict)  # figures for people, as JSON holds them
     projection: Projection | None = None
     direction_weight: float = 0.0  # 0: a gesture is the same in every direction
-    novelty: Mapping[str, NoveltyDetector] = field(
-        default_factory=dict
-    )  # for labels taught from a user's samples
+    novelty: Mapping[str, NoveltyDetector] = field(default_factory=dict)  # for labels that a user taught
+    hanging: frozenset[str] = frozenset()  # the gestures that were taught pointing down
+    takes_doubtful: bool = False  # whether it learnt from hands that the finder doubts
 
     def __post_init__(self) -> None:
         arrays = self.svm.to_arrays()
@@ -93,16 +92,6 @@ class Classifier:
     @property
     def gestures(self) -> list[str]:
         return [label for label in self.labels if label != OTHER]
-
-    @property
-    def hanging(self) -> set[str]:
-        """The gestures that may point down. Where training has not noted them, any taught one may."""
-        noted = self.validation.get(HANGING_KEY)
-        return set(map(str, noted if isinstance(noted, list) else self.novelty))
-
-    @property
-    def takes_doubtful(self) -> bool:
-        return bool(self.validation.get(DOUBTFUL_KEY))
 
     def probabilities(self, hands: Sequence[Hand]) -> list[dict[str, float]]:
         labels = self.labels

@@ -1,12 +1,13 @@
 """Models as `.npz` files. docs/model-format.md defines the format; every later release must read it."""
 
+import io
 import json
 import math
 import zipfile
 import zlib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from gesture.errors import ModelError
 from gesture.hands import FINDERS
 from gesture.model.classifier import DIRECTION_COLUMNS, Classifier, Projection
 from gesture.model.novelty import OUTLINE_LENGTH, NoveltyDetector
+from gesture.model.seen import REPORT_KEY
 from gesture.remedies import MAKE_MODEL
 from gesture.sources.frame import Kind
 from gesture.urls import refuse_url
@@ -43,16 +45,23 @@ def shipped_path(kind: Kind) -> Path:
     return bundled(f"models/{kind}.npz")
 
 
-def save_model(path: Path, classifiers: Mapping[Kind, Classifier]) -> None:
-    """Writes the whole file or, if interrupted, leaves `path` as it was."""
+def model_bytes(classifiers: Mapping[Kind, Classifier]) -> bytes:
+    """The content of the model's file, which names nobody."""
     arrays: Arrays = {"format_version": np.array(FORMAT_VERSION)}
     for kind, classifier in sorted(classifiers.items()):
         arrays |= {f"{kind}.{name}": array for name, array in _to_arrays(classifier).items()}
     if sum(array.nbytes for array in arrays.values()) > MAX_BYTES:
         raise ModelError(f"the model is over the limit of {MAX_BYTES >> 20} MB; train it on fewer frames")
+    np.savez_compressed(content := io.BytesIO(), allow_pickle=False, **arrays)
+    return content.getvalue()
+
+
+def save_model(path: Path, classifiers: Mapping[Kind, Classifier]) -> None:
+    """Writes the whole file or, if interrupted, leaves `path` as it was."""
+    content = model_bytes(classifiers)
     try:
         with replacing(path) as file:
-            np.savez_compressed(file, allow_pickle=False, **arrays)
+            file.write(content)
     except OSError as error:
         raise ModelError(f"can't write {path}: {error.strerror}") from error
 
@@ -121,7 +130,8 @@ def _to_arrays(classifier: Classifier) -> Arrays:
     arrays = {f"svm.{name}": array for name, array in classifier.svm.to_arrays().items()}
     arrays["svm.support_vectors"] = arrays["svm.support_vectors"].astype(np.float16)
     arrays["patch_version"] = np.array(classifier.patch_version)
-    arrays["validation"] = np.array(json.dumps(classifier.validation))
+    options = {"hanging": sorted(classifier.hanging), "takes_doubtful": classifier.takes_doubtful}
+    arrays["validation"] = np.array(json.dumps(_without_names(classifier.validation) | options))
     if classifier.direction_weight:
         arrays["direction_weight"] = np.array(float(classifier.direction_weight))
     for label, detector in sorted(classifier.novelty.items()):
@@ -134,6 +144,16 @@ def _to_arrays(classifier: Classifier) -> Arrays:
         arrays["projection.mean"] = classifier.projection.mean.astype(np.float16)
         arrays["projection.basis"] = classifier.projection.basis.astype(np.float16)
     return arrays
+
+
+def _without_names(validation: dict[str, Any]) -> dict[str, Any]:
+    """Models get passed around, so the people in the report are numbered instead."""
+    report = validation.get(REPORT_KEY)
+    if not isinstance(report, dict) or not isinstance(report.get("people"), list):
+        return validation
+    scores = [one for one in report["people"] if isinstance(one, dict)]
+    numbered = [one | {"person": f"person {number}"} for number, one in enumerate(scores, 1)]
+    return validation | {REPORT_KEY: report | {"people": numbered}}
 
 
 def _from_arrays(arrays: Arrays) -> Classifier:
@@ -158,7 +178,13 @@ def _from_arrays(arrays: Arrays) -> Classifier:
         if (own := _under(f"familiar.{index}.", arrays))
     }
     patch_version = int(arrays["patch_version"].item())
-    return Classifier(svm, patch_version, validation, projection, direction_weight, novelty)
+    noted = validation.pop("hanging", None)
+    # Where training has not noted which gestures point down, any taught one may.
+    hanging = frozenset(map(str, noted if isinstance(noted, list) else novelty))
+    doubtful = bool(validation.pop("takes_doubtful", False))
+    return Classifier(
+        svm, patch_version, validation, projection, direction_weight, novelty, hanging, doubtful
+    )
 
 
 def _novelty_detector(arrays: Arrays) -> NoveltyDetector:

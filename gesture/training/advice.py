@@ -43,7 +43,7 @@ def write_report(
         curve_frames=[point.frames for point in curve],
         curve_training=[point.training for point in curve],
         curve_held_out=[point.held_out for point in curve],
-        people=_people(assessment),
+        people=_people(samples, assessment),
     )
 
 
@@ -98,7 +98,7 @@ def _why_untested(held_out: HeldOut) -> str:
     return "There are too few frames to hold any out"
 
 
-def _people(assessment: Assessment) -> list[PersonScore]:
+def _people(samples: Sequence[Sample], assessment: Assessment) -> list[PersonScore]:
     """Worst first. Only labels that others showed too were learnt without the person."""
     held_out = assessment.held_out
     results = Counter(
@@ -106,9 +106,13 @@ def _people(assessment: Assessment) -> list[PersonScore]:
         for sample, answer in zip(assessment.tested, assessment.answers, strict=True)
         if sample.label in held_out.folds.by_person and sample.person in held_out.new_people
     )
+    firsts = {(sample.person, sample.label, sample.take): sample.digest for sample in reversed(samples)}
     scores = [
         PersonScore(
-            person=person, correct=results[person, True], total=results[person, True] + results[person, False]
+            person=person,
+            correct=results[person, True],
+            total=results[person, True] + results[person, False],
+            takes=sorted(first.hex() for (owner, _, _), first in firsts.items() if owner == person),
         )
         for person in sorted({person for person, _ in results} - {""})
     ]

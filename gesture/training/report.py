@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any, Self, TypedDict
+from typing import Any, NotRequired, Self, TypedDict
 
 from gesture.batch.records import printable
 from gesture.hands import NEWEST_VERSIONS
@@ -38,9 +38,10 @@ class Skipped:
 class PersonScore(TypedDict):
     """On the frames of one person, by a classifier that was trained without them."""
 
-    person: str
+    person: str  # in a model's file, only a number
     correct: int
     total: int
+    takes: NotRequired[list[str]]  # the digest of the first frame of each, in hexadecimal
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,7 +7,7 @@ from threadpoolctl import threadpool_limits
 
 from gesture.errors import InputError
 from gesture.hands import NEWEST_VERSIONS
-from gesture.model.classifier import DOUBTFUL_KEY, HANGING_KEY, Classifier, taught_hanging
+from gesture.model.classifier import Classifier, taught_hanging
 from gesture.model.model import Model
 from gesture.model.seen import SeenFrames
 from gesture.sources.datasets.entry import Entry
@@ -76,8 +76,10 @@ def teach_classifier(
     classifier.validation = {
         **write_report(samples, assessment, settings, notes).as_validation(),
         **seen.including(sample.digest for sample in samples).as_validation(),
-        HANGING_KEY: sorted(hanging | (base.hanging if base else set())),
-        DOUBTFUL_KEY: any(sample.doubtful for sample in samples) or bool(base and base.takes_doubtful),
     }
+    classifier.hanging = hanging | base.hanging if base else hanging
+    classifier.takes_doubtful = any(sample.doubtful for sample in samples) or bool(
+        base and base.takes_doubtful
+    )
     on_progress(Progress(stage, 1, 1))
     return classifier

@@ -52,6 +52,22 @@ def test_a_saved_model_answers_exactly_as_the_one_in_memory(tmp_path, extend):
     hands = [sample.hand for sample in drawn("thumb", seed=1) + drawn("five")]
     np.testing.assert_array_equal(loaded.probability_rows(hands), classifier.probability_rows(hands))
     assert loaded.validation == classifier.validation
+    assert loaded.hanging == classifier.hanging == {"down"}
+
+
+@pytest.mark.parametrize(
+    ("validation", "hanging", "takes_doubtful"),
+    [('{"hanging": ["a"], "takes_doubtful": true}', ["a"], True), ("{}", None, False)],
+)
+def test_what_changes_answers_keeps_its_stored_name(tmp_path, validation, hanging, takes_doubtful):
+    """Where no gestures are noted as hanging, all taught ones are."""
+    loaded = load_model(changed(tmp_path / "m.npz", **{"depth.validation": validation}))["depth"]
+    hanging = hanging or sorted(loaded.novelty)
+    assert (sorted(loaded.hanging), loaded.takes_doubtful, loaded.validation) == (hanging, takes_doubtful, {})
+    gesture.Recognizer({"depth": loaded}).save(tmp_path / "again.npz")
+    with np.load(tmp_path / "again.npz") as again:
+        stored = json.loads(again["depth.validation"].item())
+    assert hanging and stored == {"hanging": hanging, "takes_doubtful": takes_doubtful}
 
 
 @pytest.mark.parametrize(

@@ -124,9 +124,12 @@ def test_a_workspace_can_be_worked_on(release, unpacked, tmp_path, hand_networks
 
 
 @each_release
-def test_a_model_that_is_saved_again_loses_nothing(release, unpacked, tmp_path):
+def test_a_model_that_is_saved_again_loses_nothing_but_peoples_names(release, unpacked, tmp_path):
     stored = gesture.Recognizer.load(unpacked[release] / "models/mine.npz")
     stored.save(tmp_path / "again.npz")
     again = gesture.Recognizer.load(tmp_path / "again.npz")
-    assert again.report == stored.report
+    report = stored.report
+    for number, name in enumerate(sorted(HOLDINGS[release.name]["people"], key=report.index), 1):
+        report = report.replace(name, f"person {number}")
+    assert again.report == report
     assert again.predict(release / "plain.png") == stored.predict(release / "plain.png")

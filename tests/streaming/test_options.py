@@ -9,7 +9,6 @@ from drawn_hands import drawn
 
 from gesture import InputError, Recognizer
 from gesture.hands.hand import Hands
-from gesture.model.classifier import HANGING_KEY
 from gesture.sources.frame import Frame
 from gesture.streaming.options import WatchOptions
 from gesture.streaming.stream import NOT_RAISED, OUTSIDE_ZONE, Stream
@@ -51,7 +50,7 @@ def test_raised_takes_hands_that_point_up_or_sideways_and_bare_watch_takes_any(s
 
 
 def test_raised_never_hides_a_gesture_that_was_taught_pointing_down(seeing, colour):
-    taught = replace(colour, validation={HANGING_KEY: ["2"]})
+    taught = replace(colour, hanging=frozenset({"2"}))
     assert entered(seeing(hand("index+middle", degrees=180), classifier=taught), raised=True) == ["2"]
     assert entered(seeing(hand("five", degrees=180), classifier=taught), raised=True) == []
 

@@ -1,9 +1,13 @@
 """How well the picked model did in training: its confusion matrix, search map and learning curve."""
 
+from functools import partial
+
 import altair as alt
 import streamlit as st
 
 from gesture.evaluation.phrases import percent
+from gesture.model.file import model_bytes
+from gesture.training.people import named
 from gesture.training.report import ClassifierReport, PersonScore, classifier_reports
 from gesture.ui import session
 from gesture.ui.components.matrix import show_matrix
@@ -20,8 +24,10 @@ def show_report() -> None:
     st.divider()
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader(f"How good is “{plain(path.stem)}”?", anchor=False)
+        # The file itself may be from a release that stored people's names.
+        content = partial(model_bytes, session.recognizer().classifiers)
         st.download_button(
-            "Download the model", path.read_bytes, path.name, on_click="ignore", icon=":material/download:"
+            "Download the model", content, path.name, on_click="ignore", icon=":material/download:"
         )
     badges = " ".join(f":gray-badge[{plain(label)}]" for label in session.recognizer().labels)
     st.markdown(f"It knows {badges}")
@@ -41,7 +47,7 @@ def _show_figures(report: ClassifierReport, kind: str) -> None:
                 show_matrix(report.labels, report.confusion, columns=report.columns, key=f"taught-{kind}")
         if report.people:
             with st.card("Each person held out", caption="Worst first, by a model trained without them"):
-                _show_people(report.people)
+                _show_people(named(report.people, session.workspace()))
         if report.grid_accuracy:
             with st.card("C × gamma", caption="Validation accuracy in %; the frame marks the choice"):
                 st.altair_chart(search_map(report))
