@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from gesture.cli.options import ModelOption
+from gesture.cli.options import ModelOption, orderly_stop
 from gesture.errors import InputError
 from gesture.urls import camera_url
 
@@ -45,7 +45,8 @@ def app(
 
     if model:
         Recognizer.load(model)  # a bad model is reported here, not in the browser
-    serve(model, workspace, port, camera)
+    with orderly_stop(0):  # a service manager takes 0 for a clean stop
+        serve(model, workspace, port, camera)
 
 
 def _check_free(port: int) -> None:

@@ -1,7 +1,8 @@
 """Where the Teach page keeps a user's samples and models. Every later release must open this layout:
 
-    samples/<label>/<take>/<file>         an ordinary labelled folder
+    samples/<label>/<take>/<file>         an ordinary labelled folder; a file's name says how it is read
     samples/<label>/<take>/.person        whose hand it is, where that is known
+    samples/<label>/.id                   tells it from others that have had its name, in the trash too
     models/<name>.npz
     trash/<when>/<label>/<take>/<file>    what one deletion removed,
     trash/<when>/<name>.npz               which may be a model
@@ -10,7 +11,8 @@
 The folders are the only record, and each take or model moves in one rename, so a kill leaves none half done.
 """
 
-import tempfile
+import shutil
+import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -28,12 +30,14 @@ from gesture.sources import walk, write_frame
 from gesture.sources.datasets.folders import is_litter
 from gesture.sources.datasets.labels import folded
 from gesture.sources.frame import Frame
-from gesture.storage.names import checked_name
-from gesture.writing.atomic import replacing
+from gesture.sources.readers.reading_mark import reading_mark
+from gesture.storage.names import MAX_LENGTH, checked_name
+from gesture.writing.atomic import replacing, write_whole
+from gesture.writing.scratch import LockedFolder
 
 CORRECTIONS = "corrections"
-_PERSON = ".person"
-_NO_HAND = "_no-hand"  # ends the name of a frame in which none was found when it was added
+_PERSON, _ID = ".person", ".id"
+_NO_HAND = "_no-hand"  # in the name of a frame in which none was found when it was added
 _NAME_COUNT = count()
 
 
@@ -80,9 +84,13 @@ class Deleted:
     def is_model(self) -> bool:
         return self.files[0].parent == self.folder
 
+    @property
+    def gesture_id(self) -> str | None:
+        return _text_of(self.folder / self.label / _ID)
+
 
 def came_without_hand(file: Path) -> bool:
-    return file.stem.endswith(_NO_HAND)
+    return _NO_HAND in file.stem
 
 
 class Workspace:
@@ -114,13 +122,9 @@ class Workspace:
     def add_frame(self, take: Take, frame: Frame) -> Path:
         """Stores the frame without loss, after those that the take has."""
         with self._drafts() as drafts:
-            draft = write_frame(frame, drafts / _unique_name())
+            draft = write_frame(frame, drafts / (_unique_name() + reading_mark(frame)))
             take.folder.mkdir(parents=True, exist_ok=True)
             return draft.rename(take.folder / draft.name)
-
-    def add_take(self, label: str, frames: Iterable[Frame]) -> Take:
-        """Stores all the frames or, if one fails, none."""
-        return self.add_takes([NewTake(label, frames)])[0]
 
     def add_takes(
         self, new: Sequence[NewTake], has_hand: Callable[[Frame], bool] = lambda _: True
@@ -133,7 +137,8 @@ class Workspace:
                 draft = drafts / take.name
                 for frame in one.frames:
                     draft.mkdir(exist_ok=True)
-                    write_frame(frame, draft / (_unique_name() + ("" if has_hand(frame) else _NO_HAND)))
+                    marks = ("" if has_hand(frame) else _NO_HAND) + reading_mark(frame)
+                    write_frame(frame, draft / (_unique_name() + marks))
                 if one.person and draft.exists():
                     (draft / _PERSON).write_text(one.person, encoding="utf-8", errors="replace")
             for take in takes:
@@ -148,7 +153,7 @@ class Workspace:
         return self.add_frame(Take(label, self.samples / label / CORRECTIONS), frame)
 
     def rename_label(self, label: str, text: str) -> str:
-        """Its takes in the trash follow, so that restoring one doesn't bring the old name back."""
+        """Its own takes in the trash follow, so that restoring one doesn't bring the old name back."""
         folder, name = _existing(self._inside(self.samples / label)), checked_name(text)
         if (usual := self._spelling(name)) != label or usual in (OTHER, NONE):
             name = usual
@@ -160,21 +165,27 @@ class Workspace:
             if (emptied := self.samples / name).exists() and not emptied.samefile(folder):
                 self.delete(emptied)  # deleting a gesture's last take leaves its folder
             folder.rename(self.samples / name)
-            for deleted in _folders(self._trash):
-                if (deleted / label).is_dir():
-                    (deleted / label).rename(deleted / name)
+            self._relabel_trash(_text_of(self.samples / name / _ID), name)
         return name
 
     def delete(self, path: Path) -> Deleted:
         """Moves a model, a file, a take's folder or a label's folder to the trash."""
         is_model = path.parent == self._models and path.suffix == ".npz"
-        place = path.name if is_model else self._inside(path).relative_to(self.samples)
+        place = Path(path.name) if is_model else self._inside(path).relative_to(self.samples)
         folder = self._trash / _unique_name()
         destination = folder / place
         _existing(path)
         with self.writing():
             destination.parent.mkdir(parents=True)
+            gesture = self.samples / place.parts[0]
+            is_part = len(place.parts) > 1
+            if not is_model and not _text_of(gesture / _ID):
+                write_whole(gesture / _ID, uuid.uuid4().hex.encode())
+            if is_part:
+                shutil.copyfile(gesture / _ID, folder / gesture.name / _ID)
             path.rename(destination)
+            if is_part and not any(walk([gesture])):
+                (gesture / _ID).unlink()  # the gesture is gone, and the next of this name is another
         return _deleted(folder)
 
     def trash(self) -> list[Deleted]:
@@ -182,17 +193,38 @@ class Workspace:
         deletions = map(_deleted, reversed(_folders(self._trash)))
         return [deleted for deleted in deletions if deleted.files]
 
-    def restore(self, deleted: Deleted) -> None:
-        """Puts the files back where they were, beside any that have taken their names."""
+    def restored_label(self, deleted: Deleted) -> str:
+        """The label that frames come back under: their own, with a number if another gesture has it now."""
+        label = self._spelling(deleted.label)
+        is_own = deleted.gesture_id and deleted.gesture_id == _text_of(self.samples / label / _ID)
+        if is_own or label in (OTHER, NONE) or label not in self.labels():
+            return label
+        taken = set(map(folded, self.labels()))
+        numbered = (label[: MAX_LENGTH - len(ending)] + ending for ending in map("-{}".format, count(2)))
+        return next(name for name in numbered if folded(name) not in taken)
+
+    def restore(self, deleted: Deleted, merge: bool = False) -> None:
+        """Puts the files back beside any that have taken their names.
+
+        Frames join another gesture that has their label by now only with `merge`.
+        """
         if deleted.is_model:
             self.keep_model(_existing(deleted.files[0]), deleted.files[0].stem)
             return
-        label = self.samples / self._spelling(deleted.label)
+        if not (deleted := _deleted(deleted.folder)).files:
+            return  # another tab, or the first click of two, has restored it
+        gesture = self.samples / (self._spelling(deleted.label) if merge else self.restored_label(deleted))
+        identity = deleted.gesture_id
         with self.writing():
+            if identity and gesture.name not in self.labels():
+                write_whole(gesture / _ID, identity.encode())
             for file in _files(deleted.folder):
-                destination = label.joinpath(*file.relative_to(deleted.folder).parts[1:])
-                destination.parent.mkdir(parents=True, exist_ok=True)
-                file.rename(_vacant(destination))
+                if file.name != _ID:
+                    destination = gesture.joinpath(*file.relative_to(deleted.folder).parts[1:])
+                    destination.parent.mkdir(parents=True, exist_ok=True)
+                    file.rename(_vacant(destination))
+            if not merge:
+                self._relabel_trash(identity, gesture.name)
 
     def models(self) -> list[Path]:
         """The latest first."""
@@ -243,6 +275,11 @@ class Workspace:
         with suppress(OSError), replacing(self._picked) as file:
             file.write(name.encode(errors="replace"))
 
+    def _relabel_trash(self, identity: str | None, label: str) -> None:
+        for deleted in self.trash():
+            if identity and deleted.gesture_id == identity:
+                (deleted.folder / deleted.label).rename(deleted.folder / label)
+
     def _spelling(self, name: str) -> str:
         return next((label for label in (OTHER, NONE, *self.labels()) if folded(label) == folded(name)), name)
 
@@ -254,8 +291,12 @@ class Workspace:
     @contextmanager
     def _drafts(self) -> Iterator[Path]:
         """A hidden folder on the same disk, from which finished files can be renamed into place."""
-        with self.writing(), tempfile.TemporaryDirectory(prefix=".draft-", dir=self.root) as folder:
-            yield Path(folder)
+        with self.writing():
+            folder = LockedFolder(self.root, ".draft-")
+            try:
+                yield folder.path
+            finally:
+                folder.remove()
 
     @contextmanager
     def _naming(self) -> Iterator[None]:

@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from pathlib import PurePosixPath
+from math import ceil
+from pathlib import Path, PurePosixPath
 
 from gesture.errors import InputError, ModelError
 from gesture.hands import NEWEST_VERSIONS, finder
@@ -17,6 +18,7 @@ from gesture.sources.datasets.trees import Given, Tree, trees_of
 from gesture.sources.datasets.uploads import Uploads
 from gesture.sources.frame import Frame, ReadOptions
 from gesture.sources.pixels.arrays import AS_FOUND
+from gesture.sources.readers.files import is_recording
 from gesture.sources.readers.label_table import is_label_table
 from gesture.storage.names import checked_name
 from gesture.storage.workspace import NewTake, Workspace
@@ -87,6 +89,16 @@ def import_entries(
     return reader.imported
 
 
+def _stride(path: Path, options: ReadOptions) -> int:
+    """Spreads the kept frames over the whole of a recording. Only decoding it tells its true length."""
+    length = 0
+    if is_recording(path):
+        with suppress(InputError):  # a cut-off one gives its error again when it is stored
+            for _ in read_frames(path, options):
+                length += 1
+    return max(VIDEO_STRIDE, ceil(length / MOST_VIDEO_FRAMES))
+
+
 class _Reader:
     def __init__(self, files: int, options: ReadOptions, on_progress: OnProgress) -> None:
         self._options = options
@@ -101,7 +113,7 @@ class _Reader:
             self._done, self._found, self._expects_hand = self._done + 1, [], entry.label != NONE
             try:
                 with closing(read_frames(entry.path, self._options)) as read:
-                    yield from islice(read, 0, VIDEO_STRIDE * MOST_VIDEO_FRAMES, VIDEO_STRIDE)
+                    yield from islice(read, 0, None, _stride(entry.path, self._options))
             except InputError as error:
                 self.imported.problems.append(f"{entry.shown}: {error}")
             if missed := self._found.count(False):

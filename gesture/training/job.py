@@ -26,7 +26,7 @@ _LAUNCH = (
 
 @dataclass(frozen=True)
 class JobStatus:
-    state: Literal["running", "done", "failed", "cancelled"] = "running"
+    state: Literal["running", "done", "failed", "cancelled", "cut off"] = "running"
     progress: Progress = Progress("Starting", 0, 1)  # noqa: RUF009
     skipped: tuple[Skipped, ...] = ()
     message: str | None = None  # why it failed
@@ -83,9 +83,8 @@ class TrainingJob:
             self._end(replace(self.status, state="done"))
         elif self._cancelled:
             self._end(replace(self.status, state="cancelled"))
-        else:
-            crash = f"training stopped with exit code {process.returncode}; the terminal may say why"
-            self._end(replace(self.status, state="failed", message=self.status.message or crash))
+        else:  # without a message, a signal or a crash has ended it
+            self._end(replace(self.status, state="failed" if self.status.message else "cut off"))
 
     def _end(self, status: JobStatus) -> None:
         self.status = status

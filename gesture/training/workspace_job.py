@@ -1,4 +1,4 @@
-"""Training on a workspace's samples. Each job has a hidden folder there, which a killed app leaves behind."""
+"""Training on a workspace's samples. Each job has a hidden folder there, which stays if it is cut off."""
 
 import json
 import shutil
@@ -47,6 +47,10 @@ class WorkspaceJob(TrainingJob):
         )
 
     def _end(self, status: JobStatus) -> None:
+        if status.state == "cut off":
+            self._lock.release()
+            super()._end(status)
+            return
         if status.state == "done":
             try:
                 self.output = self._workspace.keep_model(self.output, self.request.name)
@@ -62,7 +66,7 @@ class WorkspaceJob(TrainingJob):
 
 @dataclass(frozen=True)
 class CutOff:
-    """A training whose app stopped before it ended."""
+    """A training that was killed or crashed, alone or with its app."""
 
     request: Request
     folder: Path

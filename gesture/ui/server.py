@@ -12,9 +12,11 @@ from starlette.middleware import Middleware
 from starlette.routing import WebSocketRoute
 
 from gesture.remedies import worded_for
+from gesture.ui import importer
 from gesture.ui.access import TOKEN_PARAMETER, TokenRequired, access_token
 from gesture.ui.guard import SameOriginOnly
 from gesture.ui.live.frame_route import frame_route
+from gesture.writing.scratch import remove_scratch
 
 _BASE = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
 
@@ -39,5 +41,9 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
         )
     if not st.get_option("server.headless"):
         threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+    remove_scratch()  # what a killed app has left
     with worded_for("page"):
         yield
+    # After SIGTERM, `streamlit run` ends without Python's exit handlers.
+    importer.stop()
+    remove_scratch()

@@ -58,7 +58,7 @@ def show_news(*, on_teach_page: bool) -> None:
         return
     if job.status.state == "running":
         _wait_for(job)
-    elif job.status.state == "cancelled":
+    elif job.status.state in ("cancelled", "cut off"):
         heard(job)
     else:
         _show_end(job)
@@ -96,7 +96,7 @@ def _use(job: WorkspaceJob) -> None:
 def _show_cut_off(cut_off: CutOff) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.warning(
-            f"The training of **{plain(cut_off.request.name)}** was cut off when the app stopped. "
+            f"The training of **{plain(cut_off.request.name)}** was cut off before it ended. "
             "Your samples and models are as they were.",
             icon=":material/warning:",
         )

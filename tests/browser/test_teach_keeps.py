@@ -288,7 +288,7 @@ def test_a_restart_keeps_the_picked_model_and_tells_of_a_training_that_was_cut_o
     with hooked_app(tmp_path) as second:
         page.goto(f"{second.url}/teach")
         expect(model_picker(page)).to_have_value("mine")
-        notice = page.get_by_text("The training of my model was cut off when the app stopped.")
+        notice = page.get_by_text("The training of my model was cut off before it ended.")
         expect(notice).to_be_visible()
         press(page, "Start it again")
         expect(page.get_by_text("my model is trained, and in use.")).to_be_visible()

@@ -6,13 +6,15 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sources.pictures import depth_8bit
 
 from gesture.bundled import bundled
 from gesture.errors import InputError, ModelError
 from gesture.model.file import shipped_path
-from gesture.sources import read_frame
+from gesture.sources import read_frame, read_frames
 from gesture.sources.datasets.gather import gather_labelled
 from gesture.sources.frame import Frame
+from gesture.storage.corrections import correct, corrected_labels, frame_id
 from gesture.storage.workspace import NewTake, Workspace, came_without_hand
 
 FRAMES = [Frame(np.random.default_rng(i).integers(300, 900, (48, 64), np.uint16), "depth") for i in range(3)]
@@ -23,8 +25,16 @@ def workspace(tmp_path):
     return Workspace(tmp_path / "workspace")
 
 
+def add_take(workspace, label, frames):
+    return workspace.add_takes([NewTake(label, frames)])[0]
+
+
+def sizes(workspace):
+    return {label: [len(take.files) for take in workspace.takes(label)] for label in workspace.labels()}
+
+
 def test_samples_are_a_labelled_folder_of_the_original_frames(workspace):
-    take = workspace.add_take("拳头", FRAMES)
+    take = add_take(workspace, "拳头", FRAMES)
     workspace.add_correction("拳头", FRAMES[0])
     files = gather_labelled([workspace.samples]).entries
     assert [(f.label, f.take) for f in files] == [("拳头", take.name)] * 3 + [("拳头", "corrections")]
@@ -55,7 +65,7 @@ def test_samples_are_a_labelled_folder_of_the_original_frames(workspace):
 )
 def test_names_that_cannot_be_folders_are_refused(workspace, name):
     with pytest.raises(InputError, match="name"):
-        workspace.add_take(name, FRAMES)
+        add_take(workspace, name, FRAMES)
     with pytest.raises(InputError, match="name"):
         workspace.add_model(name, b"")
     assert not list(workspace.root.parent.iterdir())
@@ -66,7 +76,7 @@ def test_names_that_cannot_be_folders_are_refused(workspace, name):
 def test_any_name_is_kept_or_refused(tmp_path_factory, name):
     workspace = Workspace(tmp_path_factory.mktemp("names"))
     try:
-        take = workspace.add_take(name, FRAMES[:1])
+        take = add_take(workspace, name, FRAMES[:1])
     except InputError:
         assert not list(workspace.root.iterdir())
     else:
@@ -77,13 +87,13 @@ def test_any_name_is_kept_or_refused(tmp_path_factory, name):
 
 def test_names_that_some_systems_confuse_are_one_label(workspace):
     for name in ("Café", " cafe\u0301 ", "OTHER"):
-        workspace.add_take(name, FRAMES[:1])
+        add_take(workspace, name, FRAMES[:1])
     assert workspace.labels() == ["Café", "other"]
 
 
 @pytest.mark.parametrize("part", ["file", "take", "label"])
 def test_what_is_deleted_can_be_restored_after_a_restart(workspace, part):
-    take = workspace.add_take("fist", FRAMES)
+    take = add_take(workspace, "fist", FRAMES)
     files = take.files
     workspace.delete({"file": files[1], "take": take.folder, "label": take.folder.parent}[part])
     assert take.files == (files[::2] if part == "file" else [])
@@ -95,23 +105,23 @@ def test_what_is_deleted_can_be_restored_after_a_restart(workspace, part):
 
 
 def test_restoring_overwrites_nothing(workspace):
-    take = workspace.add_take("fist", FRAMES[:1])
-    (file,) = take.files
+    take = add_take(workspace, "fist", FRAMES[:2])
+    other, file = take.files
     original, deleted = file.read_bytes(), workspace.delete(file)
     file.write_bytes(b"newer")
     workspace.restore(deleted)
-    assert {path.read_bytes() for path in take.files} == {original, b"newer"}
+    assert {path.read_bytes() for path in take.files} == {other.read_bytes(), original, b"newer"}
 
 
 def test_only_samples_can_be_deleted(workspace, tmp_path):
-    workspace.add_take("fist", FRAMES)
+    add_take(workspace, "fist", FRAMES)
     for path in (tmp_path, workspace.samples, workspace.samples / "fist" / ".." / ".."):
         with pytest.raises(InputError, match="not among the samples"):
             workspace.delete(path)
 
 
 def test_a_kill_in_the_middle_of_a_frame_leaves_only_whole_ones(workspace):
-    take = workspace.add_take("fist", FRAMES)
+    take = add_take(workspace, "fist", FRAMES)
     script = """
 import os, sys, numpy, gesture.storage.workspace
 from gesture.sources.frame import Frame
@@ -125,6 +135,9 @@ workspace.add_frame(workspace.takes("fist")[0], Frame(numpy.ones((48, 64), "uint
 """
     assert subprocess.run([sys.executable, "-c", script, workspace.root], cwd=bundled("")).returncode == 9
     assert [read_frame(file).kind for file in take.files] == ["depth"] * 3
+    assert len(list(workspace.root.glob(".draft-*"))) == 1
+    workspace.add_frame(take, FRAMES[0])
+    assert not list(workspace.root.glob(".draft-*"))
 
 
 def test_an_upload_that_fails_half_way_leaves_no_take(workspace):
@@ -133,7 +146,7 @@ def test_an_upload_that_fails_half_way_leaves_no_take(workspace):
         raise InputError("unreadable")
 
     with pytest.raises(InputError, match="unreadable"):
-        workspace.add_take("fist", frames())
+        add_take(workspace, "fist", frames())
     assert workspace.labels() == []
 
 
@@ -184,16 +197,64 @@ def test_takes_are_added_together_or_not_at_all_and_keep_their_people(workspace)
     assert [(one.person, len(one.files)) for one in workspace.takes("a")] == [("Zoë/2", 3)]
 
 
-def test_a_renamed_gesture_takes_its_trash_along(workspace):
-    workspace.add_take("fsit", FRAMES)
-    workspace.delete(workspace.add_take("fsit", FRAMES[:1]).folder)
-    workspace.delete(workspace.add_take("fist", FRAMES[:2]).folder)  # its empty folder is in the way
+def test_a_renamed_gesture_takes_its_own_trash_along(workspace):
+    add_take(workspace, "fsit", FRAMES)
+    workspace.delete(add_take(workspace, "fsit", FRAMES[:1]).folder)
+    workspace.delete(add_take(workspace, "fist", FRAMES[:2]).folder)  # its empty folder is in the way
     assert workspace.rename_label("fsit", " fist ") == "fist"
     assert workspace.rename_label("fist", "Fist") == "Fist"
     for deleted in workspace.trash():
         workspace.restore(deleted)
-    assert workspace.labels() == ["Fist"]
-    assert [len(take.files) for take in workspace.takes("Fist")] == [3, 1, 2]
+    assert sizes(workspace) == {"Fist": [3, 1], "Fist-2": [2]}
+
+
+@pytest.mark.parametrize("whole", [True, False])
+def test_a_deleted_gesture_keeps_its_name_when_another_borrows_it(workspace, whole):
+    take = add_take(workspace, "ok", FRAMES)
+    add_take(workspace, "horns", FRAMES[:1])
+    workspace.delete(take.folder.parent if whole else take.folder)
+    workspace.rename_label("horns", "ok")
+    workspace.rename_label("ok", "horns")
+    workspace.restore(*workspace.trash())
+    assert sizes(workspace) == {"horns": [1], "ok": [3]}
+
+
+@pytest.mark.parametrize(
+    ("label", "merge", "restored"),
+    [
+        ("ok", False, {"ok": [1], "ok-2": [3, 2]}),
+        ("ok", True, {"ok": [3, 2, 1]}),
+        ("other", False, {"other": [3, 2, 1]}),
+    ],
+)
+def test_restoring_joins_a_new_gesture_of_the_same_name_only_if_asked(workspace, label, merge, restored):
+    for take in [add_take(workspace, label, frames) for frames in (FRAMES, FRAMES[:2])]:
+        workspace.delete(take.folder)
+    add_take(workspace, label, FRAMES[:1])
+    for deleted in workspace.trash():
+        workspace.restore(deleted, merge)
+    assert (sizes(workspace), workspace.trash()) == (restored, [])
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        Frame(FRAMES[0].pixels, "depth", "bright"),
+        Frame(FRAMES[0].pixels / 1000, "depth", "dark"),
+        Frame(np.kron(np.eye(2, dtype=np.uint8) * 255, np.ones((24, 32), np.uint8)), "depth"),  # a mask
+        Frame(np.dstack([depth_8bit()] * 3), "colour"),  # a grey photo that passes for depth
+    ],
+)
+def test_a_sample_is_read_as_it_was_when_it_was_added(workspace, frame):
+    workspace.add_takes([NewTake("a", [frame])], has_hand=lambda _: False)
+    correct(workspace, frame, "b")
+    workspace.restore(workspace.delete(workspace.samples / "b"))
+    files = [entry.path for entry in gather_labelled([workspace.samples]).entries]
+    assert list(map(came_without_hand, files)) == [True, False]
+    for again in [*map(read_frame, files), *read_frames(files[1])]:
+        assert (again.kind, again.near) == (frame.kind, frame.near)
+        np.testing.assert_array_equal(again.pixels, frame.pixels)
+    assert corrected_labels(workspace, {frame_id(frame)}) == {frame_id(frame): "b"}
 
 
 @pytest.mark.parametrize(
@@ -201,7 +262,7 @@ def test_a_renamed_gesture_takes_its_trash_along(workspace):
 )
 def test_a_rename_that_would_lose_something_is_refused(workspace, old, new, message):
     for name, kind in (("a", "depth"), ("b", "colour")):
-        workspace.add_take(name, FRAMES[:1])
+        add_take(workspace, name, FRAMES[:1])
         model = workspace.add_model(name, shipped_path(kind).read_bytes())
     before = sorted(workspace.root.rglob("*"))
     with pytest.raises(InputError, match=message):

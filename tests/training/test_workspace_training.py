@@ -4,11 +4,13 @@ import shutil
 from types import SimpleNamespace
 
 import cv2
+import numpy as np
 import pytest
 from drawn_hands import copy_samples
 
 from gesture.bundled import bundled
 from gesture.errors import InputError
+from gesture.sources import read_frame
 from gesture.storage.workspace import Workspace
 from gesture.training.importing import import_entries, sort_out
 from gesture.training.plans import Plan, extension_plan, renewal_plan
@@ -59,6 +61,18 @@ def test_every_fifth_frame_of_a_video_is_kept_and_those_without_a_hand_are_count
     assert imported.without_hand == [f"{tmp_path / 'clip.tiff'} (1 of 3 frames)"]
 
 
+def test_the_frames_of_a_long_recording_are_spread_over_all_of_it(workspace, tmp_path, monkeypatch):
+    monkeypatch.setattr("gesture.training.importing.MOST_VIDEO_FRAMES", 4)
+    np.save(tmp_path / "clip.npy", [np.full((48, 64), 500 + index, np.uint16) for index in range(40)])
+    import_entries(workspace, sort_out([tmp_path / "clip.npy"]).entries, "open")
+    assert [read_frame(file).pixels[0, 0] for file in workspace.takes("open")[0].files] == [
+        500,
+        510,
+        520,
+        530,
+    ]
+
+
 def test_a_label_that_cannot_be_a_folder_is_named_and_nothing_is_added(workspace, tmp_path):
     laid_out(tmp_path / "in", ["a.png", "b.png"])
     (tmp_path / "in/labels.csv").write_text("file,label\na.png,fist\nb.png,up/down\n")
@@ -77,6 +91,14 @@ def test_plans_tell_the_shipped_digits_from_gestures_that_have_lost_their_sample
     assert extension_plan(labels, extended, shipped) == Plan(["2", "fist", "new"], ["1"], ["wave"])
     assert renewal_plan(labels, extended, shipped) == Plan(["2", "fist"], ["1"], ["wave"])
     assert renewal_plan(labels, fresh, shipped) == Plan(["fist"], [], ["1"])
+
+
+def test_a_training_that_is_killed_before_its_app_is_offered_again(workspace):
+    copy_samples(workspace.samples, {"one": "1", "open": "5"}, 1)
+    job = WorkspaceJob(workspace, Request("mine"))
+    job._process.terminate()
+    assert job.wait().state == "cut off"
+    assert [cut_off.request for cut_off in cut_off_trainings(workspace)] == [Request("mine")]
 
 
 def test_a_running_or_cancelled_training_is_not_cut_off(workspace):

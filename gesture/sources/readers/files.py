@@ -17,6 +17,7 @@ from gesture.sources.limits import check_bytes
 from gesture.sources.pixels.arrays import AS_FOUND
 from gesture.sources.pixels.kinds import looks_like_depth
 from gesture.sources.readers.formats import Recording, Stacked, Still, format_of
+from gesture.sources.readers.reading_mark import with_mark_of
 from gesture.writing.atomic import write_whole
 
 
@@ -33,6 +34,7 @@ def is_recording(path: Path) -> bool:
 def read_frames(path: str | Path, options: ReadOptions = AS_FOUND) -> Generator[Frame, None, None]:
     """Every frame of a still, a stack or a recording. An InputError gives the cause, without the path."""
     path = Path(path)
+    options = with_mark_of(path, options)
     if isinstance(form := format_of(path), Still):
         yield read_frame(path, options)
         return
@@ -49,6 +51,7 @@ def read_frames(path: str | Path, options: ReadOptions = AS_FOUND) -> Generator[
 def read_frame(path: str | Path, options: ReadOptions = AS_FOUND) -> Frame:
     """The frame in a still. An InputError gives the cause, without the path."""
     path = Path(path)
+    options = with_mark_of(path, options)
     size = _readable_size(path)
     if isinstance(form := format_of(path), Recording):
         raise InputError(f"a recording holds many frames: {OPEN_RECORDING}")

@@ -15,6 +15,7 @@ from gesture.storage.corrections import correct, corrected_labels, frame_id, wit
 from gesture.ui import session
 from gesture.ui.components.report_parts import show_choices
 from gesture.ui.components.run import Preview, Run
+from gesture.ui.components.storing import at_once, show_failure
 from gesture.ui.components.widgets import plain, show_error, show_prediction, show_stages
 
 _OPENED = "opened-answer"
@@ -78,13 +79,14 @@ def _show_frame(run: Run, answer: Answer, correctable: bool) -> None:
 def _correct(answer: Answer, frame: Frame) -> None:
     workspace, which = session.workspace(), frame_id(frame)
     saved = corrected_labels(workspace, {which}).get(which)
+    key = f"correction-{id(answer)}-{saved}"
     if saved is not None:
         with st.container(horizontal=True, vertical_alignment="center"):
             message = f"Added to the samples of **{plain(saved)}**. Train on the Teach page to use it."
             st.success(message, icon=":material/check:")
-            if st.button("Undo", icon=":material/undo:"):
-                withdraw(workspace, frame)
-                st.rerun(scope="fragment")
+            st.button(
+                "Undo", icon=":material/undo:", on_click=at_once(key, lambda: withdraw(workspace, frame))
+            )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         truth = st.selectbox(
             "Wrong? Say what it shows, or type a new gesture",
@@ -92,10 +94,10 @@ def _correct(answer: Answer, frame: Frame) -> None:
             index=None,
             accept_new_options=True,
             placeholder=f"A gesture, or {OTHER} for a hand that shows none",
-            key=f"correction-{id(answer)}-{saved}",
+            key=key,
             width=420,
         )
         action = "Add to samples" if saved is None else "Replace the correction"
-        if st.button(action, type="primary", disabled=truth is None) and truth is not None:
-            correct(workspace, frame, truth)
-            st.rerun(scope="fragment")
+        store = at_once(key, lambda: correct(workspace, frame, st.session_state.get(key) or ""))
+        st.button(action, type="primary", disabled=truth is None, on_click=store)
+    show_failure(key)

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from gesture.errors import GestureError
 from gesture.ui import session
-from gesture.ui.components.widgets import plain, show_error
+from gesture.ui.components.storing import at_once, show_failure
+from gesture.ui.components.widgets import plain
 
 
 def model_picker() -> None:
@@ -33,16 +33,12 @@ def model_picker() -> None:
                 "A model from the Teach page or from `gesture train`",
                 type="npz",
                 key="model-upload",
-                on_change=_keep_upload,
+                on_change=at_once("model-upload", _keep_upload),
                 width=320,
             )
-            if error := st.session_state.pop("model-upload-error", None):
-                show_error(error)
+            show_failure("model-upload")
 
 
 def _keep_upload() -> None:
     if upload := st.session_state["model-upload"]:
-        try:
-            session.pick_model(session.workspace().add_model(upload.name, upload.getvalue()))
-        except GestureError as error:
-            st.session_state["model-upload-error"] = error
+        session.pick_model(session.workspace().add_model(upload.name, upload.getvalue()))

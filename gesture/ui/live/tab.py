@@ -21,6 +21,7 @@ class Tab:
     recognizer: Recognizer
     options: WatchOptions = DEFAULTS
     camera: str | None = field(default=None, repr=False)  # a URL, which may hold a password
+    source: str = ""  # the one that plays; during a take, the user may have chosen another
     video: UploadedFile | None = None
     reading: ReadOptions = AS_FOUND  # of the video
     video_kind: Kind | None = None  # known once it has played

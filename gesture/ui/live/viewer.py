@@ -6,10 +6,11 @@ Frames never pass through a script run: the component in web/ talks to the frame
 from pathlib import Path
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from gesture.model.prediction import OTHER
 from gesture.recognizer import Recognizer
-from gesture.sources.frame import Kind
+from gesture.sources.frame import Kind, ReadOptions
 from gesture.streaming.options import DEFAULTS
 from gesture.ui import session
 from gesture.ui.components.reading import read_options
@@ -67,7 +68,14 @@ def viewer(recognizer: Recognizer, *, teaching: bool = False) -> Tab:
         settings = st.container(horizontal=True, vertical_alignment="center", width="content")
     # The component keeps its place among the elements, and so its state, with or without the uploader.
     with st.container():
-        _choose_video(tab, source == "video")
+        video, reading = _choose_video(tab, source == "video")
+        if (source, video, reading) != (tab.source, tab.video, tab.reading):
+            if teaching and tab.recording and not tab.recording.finished:
+                st.caption("The source changes when this take has ended.")
+            else:
+                if (video, reading) != (tab.video, tab.reading):
+                    tab.video_kind = None
+                tab.source, tab.video, tab.reading = source, video, reading
     tab.recognizer, tab.loops = recognizer, teaching
     gestures = known_gestures(tab)
     with settings:
@@ -76,7 +84,7 @@ def viewer(recognizer: Recognizer, *, teaching: bool = False) -> Tab:
         key=key,
         data={
             "token": tab.token,
-            "source": source,
+            "source": tab.source,
             "video": tab.video and {"id": f"{tab.video.file_id} {tab.reading}", "name": tab.video.name},
             "mirror": mirror,
             "compact": teaching,
@@ -101,7 +109,7 @@ def known_gestures(tab: Tab) -> list[str]:
     return sorted({label for kind in source_kinds(tab) for label in classifiers[kind].gestures})
 
 
-def _choose_video(tab: Tab, offered: bool) -> None:
+def _choose_video(tab: Tab, offered: bool) -> tuple[UploadedFile | None, ReadOptions]:
     video, reading = None, tab.reading
     if offered:
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -111,5 +119,4 @@ def _choose_video(tab: Tab, offered: bool) -> None:
                 label_visibility="collapsed",
             )
             reading = read_options("video")
-    if (video, reading) != (tab.video, tab.reading):
-        tab.video, tab.reading, tab.video_kind = video, reading, None
+    return video, reading

@@ -8,7 +8,8 @@ from gesture.errors import InputError
 from gesture.evaluation.phrases import count as counted
 from gesture.model.prediction import NONE, OTHER
 from gesture.ui import session
-from gesture.ui.components.widgets import plain, sentence, show_error
+from gesture.ui.components.storing import at_once, show_failure
+from gesture.ui.components.widgets import plain, sentence
 from gesture.ui.live.recording import Recording
 from gesture.ui.live.tab import Tab
 from gesture.ui.live.viewer import viewer
@@ -17,27 +18,29 @@ from gesture.ui.pages.teach.uploads import show_uploads
 
 def show_adding() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = st.text_input(
+        st.text_input(
             "Gesture name",
             placeholder="fist, thumbs up, 3 …",
             key="gesture",
             help="Use a name again to add a take to it. Name it `other` for shapes that should be unknown.",
         )
-        record = st.button("Record a take", type="primary", icon=":material/radio_button_checked:")
+        st.button(
+            "Record a take",
+            type="primary",
+            icon=":material/radio_button_checked:",
+            on_click=at_once("record", _record),
+        )
     messages = st.container()
     # Only the hand matters here, and the shipped model takes every kind of frame.
     tab = viewer(session.shipped_recognizer(), teaching=True)
     with messages:
         _tell_outcome(tab)
-        if record:
-            try:
-                _record(tab, name)
-            except InputError as error:
-                show_error(error)
-    show_uploads(lambda: _label(name))
+        show_failure("record")
+    show_uploads(_label)
 
 
-def _label(name: str) -> str:
+def _label() -> str:
+    name = st.session_state.get("gesture", "")
     if not name.strip():
         raise InputError("name the gesture first")
     label = session.workspace().checked_label(name)
@@ -46,12 +49,13 @@ def _label(name: str) -> str:
     return label
 
 
-def _record(tab: Tab, name: str) -> None:
+def _record() -> None:
+    tab: Tab = st.session_state["tab"]
     if tab.recording and not tab.recording.finished:
         label = plain(tab.recording.take.label)
         st.toast(f"A take of **{label}** is still being recorded.", icon=":material/radio_button_checked:")
         return
-    label = _label(name)
+    label = _label()
     if tab.playing is None:
         raise InputError("there is no picture to record yet: start the camera, or choose another source")
     tab.recording = Recording(session.workspace(), label, monotonic())

@@ -8,7 +8,8 @@ import streamlit as st
 
 from gesture.errors import GestureError
 from gesture.ui import session
-from gesture.ui.components.widgets import plain, sentence, show_error
+from gesture.ui.components.storing import at_once, show_failure
+from gesture.ui.components.widgets import plain, sentence
 
 
 def delete_button(path: Path, text: str) -> None:
@@ -33,17 +34,14 @@ def rename_button(key: str, name: str, rename: Callable[[str], object], note: st
 
 @st.dialog("Rename")
 def _rename_dialog(name: str, rename: Callable[[str], object], note: str) -> None:
+    key = f"new-name/{name}"
     with st.form("rename", border=False):
-        text = st.text_input("New name", name)
+        st.text_input("New name", name, key=key)
         if note:
             st.caption(note)
-        if not st.form_submit_button("Rename", type="primary"):
-            return
-    try:
-        rename(text)
-    except GestureError as error:
-        show_error(error)
-    else:
+        store = at_once(key, lambda: rename(st.session_state[key]))
+        submitted = st.form_submit_button("Rename", type="primary", on_click=store)
+    if not show_failure(key) and submitted:
         st.rerun()
 
 

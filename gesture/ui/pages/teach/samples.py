@@ -12,7 +12,7 @@ from gesture.evaluation.phrases import count as counted
 from gesture.model.prediction import NONE
 from gesture.sources import walk
 from gesture.storage.workspace import Workspace, came_without_hand
-from gesture.ui import session, trainer
+from gesture.ui import importer, session, trainer
 from gesture.ui.components.thumbnails import has_hand, thumbnail
 from gesture.ui.components.widgets import plain
 from gesture.ui.pages.teach.controls import delete_button, paged, rename_button
@@ -108,8 +108,8 @@ def _marked(picture: np.ndarray) -> np.ndarray:
 
 def _rename(label: str, text: str) -> None:
     recording = (tab := st.session_state.get("tab")) and tab.recording
-    if trainer.running() or (recording and not recording.finished):
-        raise InputError("its samples are in use: wait until the training or the take has ended")
+    if trainer.running() or importer.running() or (recording and not recording.finished):
+        raise InputError("its samples are in use: wait until the training, the upload or the take has ended")
     workspace = session.workspace()
     if workspace.checked_label(text) == NONE:
         raise InputError(f'the name "{NONE}" is kept for frames with no hand')

@@ -1,10 +1,11 @@
 """Says what the next model will know, starts its training, and follows it."""
 
 import os
+from functools import partial
 
 import streamlit as st
 
-from gesture.errors import GestureError
+from gesture.errors import GestureError, InputError
 from gesture.evaluation.phrases import count as counted
 from gesture.model.model import Model
 from gesture.model.prediction import NONE, OTHER
@@ -12,7 +13,8 @@ from gesture.storage.names import MAX_LENGTH
 from gesture.training.advice import listed
 from gesture.training.plans import extends_shipped, extension_plan, has_older_finder, renewal_plan
 from gesture.training.workspace_job import Request, WorkspaceJob
-from gesture.ui import session, trainer
+from gesture.ui import importer, session, trainer
+from gesture.ui.components.storing import at_once, show_failure
 from gesture.ui.components.widgets import plain, show_error
 
 _NO_BASE = "Nothing: only my gestures"
@@ -27,12 +29,12 @@ def show_training() -> None:
         base = st.selectbox(
             "Add my gestures to", bases, format_func=session.short_name, key="base", persist_state="session"
         )
-        name = st.text_input("Model name", "my model", key="model-name", width=160, persist_state="session")
-        start = st.button("Train", type="primary", disabled=bool(trainer.running()) or not labels)
+        st.text_input("Model name", "my model", key="model-name", width=160, persist_state="session")
+        is_busy = bool(trainer.running()) or importer.running()
+        st.button("Train", type="primary", disabled=is_busy or not labels, on_click=at_once("train", _train))
     with st.container():
+        show_failure("train")
         try:
-            if start:
-                _start(Request(name, base != _NO_BASE, models.get(base)))
             if labels and not trainer.running():
                 _show_plan(labels, None if base == _NO_BASE else session.load(models[base]), base)
         except GestureError as error:
@@ -55,10 +57,16 @@ def show_training() -> None:
         show_error(error)
 
 
+def _train() -> None:
+    base, models = st.session_state["base"], session.models()
+    if base != _NO_BASE and base not in models:
+        raise InputError(f"the model {base} is gone; choose another to add to")
+    _start(Request(st.session_state["model-name"], base != _NO_BASE, models.get(base)))
+
+
 def _start(request: Request) -> None:
     trainer.start(request)
     trainer.followed()
-    st.rerun()
 
 
 def _show_plan(labels: list[str], base: Model | None, base_name: str) -> None:
@@ -103,9 +111,12 @@ def _offer_renewal(labels: list[str]) -> None:
         if plan.without_samples:
             lines.append(f"It won’t know {listed(plan.without_samples)}, for want of samples.")
     st.info(plain(" ".join(lines)), icon=":material/upgrade:")
-    if plan.taught and st.button("Train it again with the newest finder"):
+    if plan.taught:
         name = path.stem[: MAX_LENGTH - len(_RENEWED)] + _RENEWED
-        _start(Request(name, extends_shipped(model), only=[*plan.taught, OTHER, NONE]))
+        request = Request(name, extends_shipped(model), only=[*plan.taught, OTHER, NONE])
+        st.button(
+            "Train it again with the newest finder", on_click=at_once("train", partial(_start, request))
+        )
 
 
 @st.fragment(run_every=_POLL_SECONDS)
@@ -124,7 +135,7 @@ def _tell_outcome(job: WorkspaceJob) -> None:
         show_error(status.message)
     elif status.state == "cancelled":
         st.info("Training was cancelled. Your samples and models are as they were.")
-    elif job.output == session.model_path():
+    elif status.state == "done" and job.output == session.model_path():
         with st.container(horizontal=True, vertical_alignment="center"):
             st.success(f"**{plain(job.output.stem)}** is trained, and in use.", icon=":material/check:")
             if st.button("Try it live", type="primary", icon=":material/videocam:"):

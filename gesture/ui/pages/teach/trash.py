@@ -1,8 +1,12 @@
 """What was deleted on the Teach page, and a way back for each."""
 
+from functools import partial
+
 import streamlit as st
 
 from gesture.evaluation.phrases import count as counted
+from gesture.sources.datasets.labels import folded
+from gesture.storage.workspace import Deleted, Workspace
 from gesture.ui import session
 from gesture.ui.components.thumbnails import thumbnail
 from gesture.ui.components.widgets import plain
@@ -23,10 +27,20 @@ def show_trash() -> None:
                 else:
                     st.image(thumbnail(deleted.files[0]), width=44, channels="BGR", alt=deleted.label)
                     text = f"**{plain(deleted.label)}**, {counted(len(deleted.files), 'frame')}"
+                label = deleted.label if deleted.is_model else workspace.restored_label(deleted)
+                if is_taken := folded(label) != folded(deleted.label):
+                    text += "  \n:gray[Another gesture has this name now.]"
                 st.markdown(text, width="stretch")
-                st.button(
-                    "Restore",
-                    key=f"restore/{deleted.folder}",
-                    on_click=attempt,
-                    args=(workspace.restore, deleted),
-                )
+                _restore_button(workspace, deleted, f"Restore as {plain(label)}" if is_taken else "Restore")
+                if is_taken:
+                    _restore_button(workspace, deleted, "Merge", merge=True)
+
+
+def _restore_button(workspace: Workspace, deleted: Deleted, text: str, merge: bool = False) -> None:
+    st.button(
+        text,
+        key=f"restore/{merge}/{deleted.folder}",
+        help=f"Add these frames to the gesture that is called {plain(deleted.label)} now." if merge else None,
+        on_click=attempt,
+        args=(partial(workspace.restore, merge=merge), deleted),
+    )

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import partial
 
 import streamlit as st
 
@@ -13,17 +14,19 @@ from gesture.remedies import BY_PERSON, BY_TABLE, LABELS_FROM
 from gesture.sources.datasets.gather import Inputs, gather, gather_labelled
 from gesture.sources.datasets.trees import Given
 from gesture.sources.frame import ReadOptions
-from gesture.training.importing import Imported, import_entries, sort_out
-from gesture.training.report import Progress
-from gesture.ui import session
+from gesture.training.import_job import ImportJob
+from gesture.training.importing import Imported, sort_out
+from gesture.ui import importer, session
 from gesture.ui.components.inputs import FILES, FOLDER, LOCAL, local_path
 from gesture.ui.components.reading import read_options
+from gesture.ui.components.storing import at_once, show_failure
 from gesture.ui.components.uploads import MOST_UPLOADED_MB, stored, uploader_key
 from gesture.ui.components.widgets import plain, sentence, show_error
 
 _AS_FOUND, _NAMED = "The folders or table", "The gesture name above"
 _HINT = "Frames or short videos of the gesture named above, a folder for each gesture, or a table of labels."
 _MOST_LISTED = 8
+_POLL_SECONDS = 0.3
 
 
 @dataclass
@@ -49,30 +52,40 @@ class _Offer:
 
 
 def show_uploads(named_gesture: Callable[[], str]) -> None:
-    """Everything is said just above the button, where the user is looking."""
+    """Everything is said beside the button, where the user is looking."""
+    job = importer.followed()
+    is_storing = bool(job and job.running)
+    if job and not is_storing:
+        _hear(job)
     with st.expander("Or upload files", icon=":material/upload:", key="uploading"):
-        # New keys empty the widgets once the files are stored.
         turn = st.session_state.get("uploads-stored", 0)
         way, options = _controls()
         choosing, messages = st.container(), st.container()
         inputs = None
         try:
             with choosing:
-                if offer := _choose(way, turn):
+                if offer := _choose(way, turn, is_storing):
                     inputs = _preview(offer, turn)
         except InputError as error:
             with messages:
                 show_error(error)
-        is_labelled = inputs is not None and any(entry.label for entry in inputs.entries)
-        add = st.button("Add these gestures" if is_labelled else "Add as a take", disabled=inputs is None)
         with messages:
-            if add and inputs:
-                try:
-                    _add(inputs, options, named_gesture)
-                except InputError as error:
-                    show_error(error)
-            if imported := st.session_state.pop("imported", None):
-                _tell_outcome(imported)
+            show_failure("add")
+        is_labelled = inputs is not None and any(entry.label for entry in inputs.entries)
+        st.button(
+            "Add these gestures" if is_labelled else "Add as a take",
+            key="add-samples",
+            disabled=inputs is None or is_storing,
+            on_click=at_once("add", partial(_add, inputs, options, named_gesture)) if inputs else None,
+        )
+    # This stands outside the expander, which is closed after a reload or a visit to another page.
+    with st.container():
+        if job and is_storing:
+            _follow(job)
+        elif job and job.imported:
+            _list_problems(job.imported)
+        elif job:
+            show_error(job.error)
 
 
 def _controls() -> tuple[str, ReadOptions]:
@@ -86,12 +99,10 @@ def _controls() -> tuple[str, ReadOptions]:
             label_visibility="collapsed",
         )
         options = read_options("teach")
-    if options.near:
-        st.caption("Samples are stored as they are, and training works out for itself which end is near.")
-    return str(way), replace(options, near=None)
+    return str(way), options
 
 
-def _choose(way: str, turn: int) -> _Offer | None:
+def _choose(way: str, turn: int, is_storing: bool) -> _Offer | None:
     offer = st.session_state.pop("offer", None)
     if way == LOCAL:
         selection = local_path(f"teach-{turn}", _HINT)
@@ -105,6 +116,7 @@ def _choose(way: str, turn: int) -> _Offer | None:
         accept_multiple_files="directory" if way == FOLDER else True,
         key=uploader_key(f"samples-{way}-{turn}"),
         max_upload_size=MOST_UPLOADED_MB,
+        disabled=is_storing,
     )
     if not uploads:
         return None
@@ -138,21 +150,35 @@ def _preview(offer: _Offer, turn: int) -> Inputs:
 
 def _add(inputs: Inputs, options: ReadOptions, named_gesture: Callable[[], str]) -> None:
     name = named_gesture() if any(not (entry.label or entry.problem) for entry in inputs.entries) else ""
-    bar = st.empty()
-
-    def show(progress: Progress) -> None:
-        bar.progress(progress.done / progress.total, f"{progress.stage}…")
-
-    st.session_state["imported"] = import_entries(session.workspace(), inputs.entries, name, options, show)
-    st.session_state["uploads-stored"] = st.session_state.get("uploads-stored", 0) + 1
-    st.rerun()
+    st.session_state["storing"] = st.session_state["own-storing"] = importer.start(
+        inputs.entries, name, options
+    )
 
 
-def _tell_outcome(imported: Imported) -> None:
+@st.fragment(run_every=_POLL_SECONDS)
+def _follow(job: ImportJob) -> None:
+    if not job.running:
+        st.rerun()
+    st.progress(job.progress.done / job.progress.total, f"{job.progress.stage}…")
+
+
+def _hear(job: ImportJob) -> None:
+    """Tells of a job's end, once."""
+    if st.session_state.get("heard-storing") is job or not (imported := job.imported):
+        return
+    st.session_state["heard-storing"] = job
+    if st.session_state.get("own-storing") is job:
+        # New keys empty the widgets.
+        st.session_state["uploads-stored"] = st.session_state.get("uploads-stored", 0) + 1
     if imported.frames:
         gestures = listing([f"**{plain(label)}**" for label in imported.frames], _MOST_LISTED)
         frames = counted(sum(imported.frames.values()), "frame")
         st.toast(f"Added {frames} to {gestures}.", icon=":material/check:")
+    if imported.problems:
+        st.toast(f"{counted(len(imported.problems), 'file')} could not be read.", icon=":material/warning:")
+
+
+def _list_problems(imported: Imported) -> None:
     lines = [sentence(problem) for problem in imported.problems[:_MOST_LISTED]]
     if more := imported.problems[_MOST_LISTED:]:
         lines.append(f"And {len(more):,} more.")
@@ -163,5 +189,4 @@ def _tell_outcome(imported: Imported) -> None:
         )
     if lines:
         st.warning("  \n".join(map(plain, lines)), icon=":material/warning:")
-    if imported.problems:
-        st.toast(f"{counted(len(imported.problems), 'file')} could not be read.", icon=":material/warning:")
+        st.button("Dismiss", key="dismiss-storing", on_click=st.session_state.pop, args=("storing", None))
