@@ -59,8 +59,8 @@ def watch(arguments: list[str], frames: Any, notes: Any, slow_frame: float) -> N
         if slow_frame:
             time.sleep(slow_frame)
             notes.put((number_of(frame.pixels), time.time()))
-        elif result.event:
-            notes.put((result.event.clock, time.time()))
+        elif result.events:
+            notes.put((result.events[0].clock, time.time()))
         return result
 
     Stream.step = step

@@ -10,10 +10,9 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from pathlib import Path
 
-import cv2
 import numpy as np
+from frame_times import use_one_thread
 from mediapipe_hands import MediaPipeHands, Timing, use_one_core
-from threadpoolctl import threadpool_limits
 
 from gesture import Prediction, Recognizer
 from gesture.sources import read_frame, read_frames
@@ -40,7 +39,7 @@ def race(
     for _ in range(rounds):
         step = Stream(recognizer).step
         ours.append(
-            time_ours(frames, (lambda f, step=step: step(f).prediction) if video else recognizer.predict)
+            time_ours(frames, (lambda f, step=step: step(f).predictions[0]) if video else recognizer.predict)
         )
         theirs.append(mediapipe.time([frame.pixels for frame in frames], video=video))
     return [Timing(np.min([run.seconds for run in runs], axis=0), runs[0].found) for runs in (ours, theirs)]
@@ -60,8 +59,7 @@ def main() -> None:
     arguments = parser.parse_args()
     recognizer, mediapipe = Recognizer.load(), MediaPipeHands(arguments.mediapipe_python)
     use_one_core()
-    cv2.setNumThreads(1)
-    threadpool_limits(1)
+    use_one_thread()
 
     print("| Mean time | Frames | Ours, ms | MediaPipe, ms | Ratio |\n|---|---|---|---|---|")
     clip = list(read_frames(arguments.data / arguments.clip))

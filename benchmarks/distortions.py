@@ -9,8 +9,8 @@ import numpy as np
 from recordings import Judged
 
 from gesture import Recognizer
-from gesture.hands import finder
 from gesture.sources.frame import Frame
+from gesture.tracking.search import find_hands
 
 Box = tuple[int, int, int, int]
 Distortion = Callable[[np.ndarray, Box, np.random.Generator], np.ndarray]
@@ -129,7 +129,7 @@ CORRUPTIONS: dict[str, Distortion] = {
 def _box(frame: Frame) -> Box:
     """By the frozen finder, so that every model is shown the same frames."""
     height, width = frame.pixels.shape
-    hands = finder("depth", 1)(frame)
+    hands = find_hands(frame, 1).hands
     return hands[0].box if hands else (width // 3, height // 3, width // 3, height // 3)
 
 

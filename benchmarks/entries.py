@@ -11,7 +11,6 @@ import numpy as np
 
 from gesture import Recognizer
 from gesture.sources import open_stream
-from gesture.streaming.idle import IdleGate
 from gesture.streaming.stream import Step, Stream
 
 KINDS = ("depth", "colour")
@@ -67,22 +66,23 @@ def _watch(
         for index, frame in enumerate(open_stream(path))
         if index // pace != (index - 1) // pace
     )
-    steps = list(Stream(recognizer, gate=IdleGate()).steps(frames))
-    entries = [index for index, step in enumerate(steps) if step.event and step.event.label != tolerated]
-    labels = [steps[index].event.label for index in entries]
-    return Watched(path.name, digits, labels, [_delay(steps, index) for index in entries])
+    steps = list(Stream(recognizer).steps(frames))
+    entries = {
+        i: event.label for i, step in enumerate(steps) for event in step.events if event.label != tolerated
+    }
+    return Watched(path.name, digits, list(entries.values()), [_delay(steps, index) for index in entries])
 
 
 def _delay(steps: list[Step], entry: int) -> float:
     """Where the hand comes to rest is known only afterwards, so the rules can't have used it."""
-    entered = steps[entry].frame.time
-    later = [step.hands[0] for step in steps[entry:] if step.hands and step.frame.time <= entered + _AT_REST]
+    entered = steps[entry].time
+    later = [step.hands[0] for step in steps[entry:] if step.hands and step.time <= entered + _AT_REST]
     place, length = np.median([hand.centre for hand in later], axis=0), max(later[0].box[2:])
     near = [bool(step.hands) and math.dist(step.hands[0].centre, place) <= _NEAR * length for step in steps]
     settled = near.index(True, entry) if True in near[entry:] else entry
     while settled > 0 and near[settled - 1]:
         settled -= 1
-    return entered - steps[settled].frame.time
+    return entered - steps[settled].time
 
 
 def main() -> None:

@@ -2,8 +2,7 @@
 
 time     an idle frame, over a still with a hand
 threads  the whole command, over itself with one thread
-digits   what the clips enter with and without idling
-woken    the same, when each clip's first frame has stood until the gate is asleep
+woken    what the clips enter when their first frame has stood until the tracker idles
 """
 
 import argparse
@@ -14,23 +13,20 @@ import sys
 import time
 from collections import Counter
 from dataclasses import replace
-from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 
 import cv2
 import numpy as np
-from threadpoolctl import threadpool_limits
+from frame_times import use_one_thread
 
-from gesture.hands.hand import Hands
 from gesture.model.model import Model
 from gesture.sources import open_stream, read_frame
 from gesture.sources.frame import Frame
-from gesture.streaming.idle import IdleGate
 from gesture.streaming.stream import Stream
 
 FPS = 30
-LEAD_IN = 3.0  # seconds, in which the gate falls asleep
+LEAD_IN = 6.0  # seconds, in which the tracker searches every view and then idles
 # Stills with a hand, and a frame with none that stands for the empty room.
 SCENES = {
     "colour": ("colour/webcam/[1-5]/**/*.jpg", "colour/rooms/none/*.jpg"),
@@ -54,9 +50,9 @@ def idle_time(data: Path, model: Model) -> None:
         stills = [read_frame(file) for file in files[:: len(files) // 20]]
         room, rng = read_frame(min(data.glob(without))), np.random.default_rng(0)
         room = replace(room, pixels=cv2.resize(room.pixels, stills[0].pixels.shape[1::-1], interpolation=0))
-        stream, pictures = Stream(model, gate=IdleGate()), cycle([noisy(room, rng) for _ in range(23)])
+        stream, pictures = Stream(model), cycle([noisy(room, rng) for _ in range(23)])
         # The lead-in is at a low rate, which only spares its looks.
-        times = [*np.arange(0, LEAD_IN + 1, 0.2), *(LEAD_IN + 1 + n / FPS for n in range(FPS * len(stills)))]
+        times = [*np.arange(0, LEAD_IN + 1, 0.1), *(LEAD_IN + 1 + n / FPS for n in range(FPS * len(stills)))]
         frames = (replace(room, pixels=next(pictures), time=seconds) for seconds in times)
         for frame in islice(frames, len(times) - FPS * len(stills)):
             stream.step(frame)
@@ -90,45 +86,32 @@ def threads(data: Path, _: Model) -> None:
         print(f"| {clip} | {ours:.2f} | {single:.2f} | {ours / single:.2f} |", flush=True)
 
 
-def entered(model: Model, frames: list[Frame], gate: IdleGate | None) -> list[str]:
-    return [step.event.label for step in Stream(model, gate=gate).steps(frames) if step.event]
-
-
-def digits(data: Path, model: Model, lead_in: float = 0.0) -> None:
-    """A clip is judged both ways if the gate skips any of its frames, and is the same otherwise.
-
-    A hand in view only makes the gate keener, so that can be told without the networks.
-    """
+def woken(data: Path, model: Model) -> None:
+    """Each clip is played as it is, and after its first frame has stood until the tracker idles."""
     counts = Counter[str]()
-    print("| Clip | Frames skipped | Always awake | With idling |\n|---|---|---|---|")
+    print("| Clip | As it is | Woken |\n|---|---|---|")
     for clip in sorted([*data.glob("video/*.avi"), *data.glob("clips/*/*")]):
-        own = [replace(frame, time=lead_in + frame.time) for frame in open_stream(clip)]
-        frames = [replace(own[0], time=seconds) for seconds in np.arange(0, lead_in, 0.2)] + own
-        gate = IdleGate()
-        skips = sum(gate.skips(frame, Hands()) for frame in frames)
-        counts.update(clips=1, frames=len(frames), skipped=skips)
-        if skips:
-            awake, idling = entered(model, frames, None), entered(model, frames, IdleGate())
-            counts["digits lost"] += (Counter(awake) - Counter(idling)).total()
-            counts["digits gained"] += (Counter(idling) - Counter(awake)).total()
-            row = [str(clip.relative_to(data)), str(skips), " ".join(awake), " ".join(idling)]
-            print("|", " | ".join(row), "|", flush=True)
+        own = [replace(frame, time=LEAD_IN + frame.time) for frame in open_stream(clip)]
+        standing = [replace(own[0], time=seconds) for seconds in np.arange(0, LEAD_IN, 0.1)]
+        plain, late = (
+            Counter(event.label for step in Stream(model).steps(frames) for event in step.events)
+            for frames in (own, standing + own)
+        )
+        counts.update({"clips": 1, "entries lost": (plain - late).total(), "gained": (late - plain).total()})
+        if plain != late:
+            print(
+                f"| {clip.relative_to(data)} | {' '.join(plain.elements())} | {' '.join(late.elements())} |"
+            )
     print(", ".join(f"{name}: {number}" for name, number in counts.items()))
 
 
 def main() -> None:
-    measures = {
-        "time": idle_time,
-        "threads": threads,
-        "digits": digits,
-        "woken": partial(digits, lead_in=LEAD_IN),
-    }
+    measures = {"time": idle_time, "threads": threads, "woken": woken}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path, help="the folder with depth/, colour/, video/ and clips/")
     parser.add_argument("measures", nargs="*", default=list(measures))
     arguments = parser.parse_args()
-    cv2.setNumThreads(1)
-    threadpool_limits(1)
+    use_one_thread()
     model = Model.load()
     for name in arguments.measures:
         measures[name](arguments.data, model)

@@ -11,13 +11,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from gesture import Recognizer
-from gesture.hands.colour.relief import draw_patch
+from gesture.hands.colour.version_1 import draw_patch
 from gesture.hands.hand import Hand
 from gesture.model.classifier import Classifier
 from gesture.render.poses import DIGITS, named_pose, random_pose
 from gesture.streaming.evidence import Sighting
 from gesture.streaming.hold import Hold
 from gesture.streaming.options import DEFAULTS, WatchOptions
+from gesture.tracking.path import Path, Point
 from rebuild.colour_hands import reported_joints
 from svm.metrics import edit_distance
 
@@ -39,12 +40,15 @@ class Move:
     formed: float = 1.0
 
 
+Seen = tuple[dict[str, float], tuple[float, float]] | None  # probabilities and the palm's centre
+
+
 @dataclass(frozen=True)
 class Episode:
     kind: str
     digits: list[str]
     settled: float  # seconds after which the first digit is formed and in place
-    frames: list[list[Sighting]]
+    frames: list[Seen]
 
 
 Script = tuple[list[str], list[Move]]
@@ -98,7 +102,7 @@ def episodes(classifier: Classifier, each: int, seed: int) -> Iterator[Episode]:
             yield Episode(kind, digits, moves[0].seconds, _filmed(classifier, moves, rng))
 
 
-def _filmed(classifier: Classifier, moves: list[Move], rng: np.random.Generator) -> list[list[Sighting]]:
+def _filmed(classifier: Classifier, moves: list[Move], rng: np.random.Generator) -> list[Seen]:
     person = int(rng.integers(2**32))  # the same seed gives each shape the same proportions and view
     shapes = {
         name: reported_joints(
@@ -117,9 +121,9 @@ def _filmed(classifier: Classifier, moves: list[Move], rng: np.random.Generator)
         hands.append(Hand(draw_patch(true + error), (0, 0, 1, 1), np.zeros((1, 2)), 0.0, (0.0, 0.0)))
     centres = LENGTH * (places + rng.normal(0, _JITTER, (len(places), 2)))
     return [
-        [Sighting(probabilities, (x, y), (0, 0, LENGTH, LENGTH))] * (rng.random() > _LOST)
+        (probabilities, (x, y)) if rng.random() > _LOST else None
         for probabilities, (x, y) in zip(classifier.probabilities(hands), centres.tolist(), strict=True)
-    ] + [[]] * RATE
+    ] + [None] * RATE
 
 
 def _eased(start: np.ndarray, end: np.ndarray, shares: np.ndarray) -> list[np.ndarray]:
@@ -133,6 +137,15 @@ class Score:
     errors: int = 0  # by edit distance
 
 
+def _sightings(frames: list[Seen], start: float, fps: int) -> Iterator[tuple[float, list[Sighting]]]:
+    path = Path()
+    for index, seen in enumerate(frames):
+        time = start + index / fps
+        if seen:
+            path.add(Point(time, seen[1], LENGTH))
+        yield time, [Sighting(1, seen[0], (0, 0, LENGTH, LENGTH), path.speed)] if seen else []
+
+
 def scores(
     played: list[Episode], fps: int, options: WatchOptions = DEFAULTS
 ) -> tuple[dict[str, Score], float]:
@@ -141,7 +154,7 @@ def scores(
     totals = {kind: Score() for kind in SCRIPTS}
     for episode in played:
         frames = episode.frames[:: RATE // fps]
-        steps = [hold.step(time + index / fps, frame, options) for index, frame in enumerate(frames)]
+        steps = [hold.step(*timed, options) for timed in _sightings(frames, time, fps)]
         events = [event for event in steps if event]
         totals[episode.kind].digits += len(episode.digits)
         totals[episode.kind].errors += edit_distance(episode.digits, [event.label for event in events])

@@ -1,7 +1,7 @@
 """The depth route's cost, as ratios in one run on one core: `python benchmarks/speed.py DATA_DIR`.
 
 The two sides of a ratio take turns, and each frame counts with its least processor time of the rounds.
-Patch version 1 is served with the model that was shipped for it, which is taken from git.
+With `--against COMMIT`, stills and tracked frames are also timed on that commit.
 """
 
 import argparse
@@ -10,48 +10,40 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import cv2
 import numpy as np
+from frame_times import Clip, Release, still_seconds, streamed_seconds, use_one_thread
 from mediapipe_hands import MediaPipeHands, use_one_core
-from threadpoolctl import threadpool_limits
 
 from gesture import Recognizer
 from gesture.bundled import bundled
 from gesture.sources import read_frame, read_frames
-from gesture.sources.frame import Frame
-from gesture.streaming.stream import Stream
 
-VERSION_1 = "c041488:models/depth.npz"
+_STILLS_A_TURN = 20
 
 
-def seconds_each(work: Callable[[Any], object], inputs: Sequence[Any]) -> list[float]:
+def read_clip(path: Path) -> Clip:
+    frames = list(read_frames(path))
+    return [frame.pixels for frame in frames], (len(frames) - 1) / frames[-1].time
+
+
+def follows_a_hand(recognizer: Recognizer, clip: Clip) -> list[bool]:
+    """For each frame, whether the one before it had a hand."""
+    steps = map(recognizer.stream(clip[1]).step, clip[0][:-1])
+    return [False, *(bool(step.hands) for step in steps)]
+
+
+def decoding_seconds(pngs: Sequence[np.ndarray]) -> list[float]:
     seconds = []
-    for one in inputs:
+    for png in pngs:
         began = time.process_time()
-        work(one)
+        cv2.imdecode(png, cv2.IMREAD_UNCHANGED)
         seconds.append(time.process_time() - began)
     return seconds
-
-
-def streamed_seconds(recognizer: Recognizer, clips: Sequence[Sequence[Frame]]) -> list[float]:
-    return [seconds for clip in clips for seconds in seconds_each(Stream(recognizer).step, clip)]
-
-
-def follows_a_hand(recognizer: Recognizer, clips: Sequence[Sequence[Frame]]) -> np.ndarray:
-    """For each frame, whether the one before it had a hand."""
-    found = [[bool(step.hands) for step in map(Stream(recognizer).step, clip)] for clip in clips]
-    return np.concatenate([[False, *own[:-1]] for own in found])
-
-
-def version_1(folder: Path) -> Recognizer:
-    (folder / "version-1.npz").write_bytes(
-        subprocess.check_output(["git", "show", VERSION_1], cwd=bundled(""))
-    )
-    return Recognizer.load(folder / "version-1.npz")
 
 
 def first_and_second_run(folder: Path, file: Path) -> list[float]:
@@ -67,66 +59,73 @@ def wall_seconds(*arguments: str | Path, cwd: Path | None = None) -> float:
     return time.perf_counter() - began
 
 
-def decode(png: np.ndarray) -> np.ndarray | None:
-    return cv2.imdecode(png, cv2.IMREAD_UNCHANGED)
-
-
 def print_row(title: str, ours: float, theirs: float) -> None:
     print(f"| {title} | {ours * 1000:.2f} | {theirs * 1000:.2f} | {ours / theirs:.2f} |")
 
 
-def main() -> None:
+def main(scratch: Path) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder with depth/ and colour/")
     parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--against", metavar="COMMIT")
     parser.add_argument("--mediapipe-python", type=Path, help="a Python that has MediaPipe 0.10.21")
     arguments = parser.parse_args()
-    recognizer, mediapipe = Recognizer.load(), MediaPipeHands(arguments.mediapipe_python)
+    recognizer, mediapipe, data = (
+        Recognizer.load(),
+        MediaPipeHands(arguments.mediapipe_python),
+        arguments.data,
+    )
     use_one_core()
-    cv2.setNumThreads(1)
-    threadpool_limits(1)
+    use_one_thread()
+    release = Release(arguments.against, scratch) if arguments.against else None
 
-    files = sorted((arguments.data / "depth/kinect2").rglob("*.png"))
-    pngs = [np.fromfile(file, np.uint8) for file in files]
-    frames = [decode(png) for png in pngs]
-    photos = sorted((arguments.data / "colour/webcam").rglob("*.jpg"))[::10]
-    stills = [read_frame(photo).pixels for photo in photos]
-    others = [
+    files = sorted((data / "depth/kinect2").rglob("*.png"))
+    pngs, frames = (
+        [np.fromfile(file, np.uint8) for file in files],
+        [read_frame(file).pixels for file in files],
+    )
+    photos = [read_frame(photo).pixels for photo in sorted((data / "colour/webcam").rglob("*.jpg"))[::10]]
+    stills = frames + [
         read_frame(file).pixels
         for name in ("senz3d", "kinect1", "asl-digits", "car")
-        for file in sorted((arguments.data / "depth" / name).glob("*/**/*.*"))
+        for file in sorted((data / "depth" / name).glob("*/**/*.*"))
     ]
-    videos = [*arguments.data.glob("video/depth-*"), *arguments.data.glob("clips/depth/*")]
-    clips = [list(read_frames(video)) for video in sorted(videos)]
-    tracked = follows_a_hand(recognizer, clips)
-    with tempfile.TemporaryDirectory() as folder:
-        older = version_1(Path(folder))
-        first, second = first_and_second_run(Path(folder), files[0])
-    rounds = [
-        (
-            seconds_each(recognizer.predict, frames + others),
-            seconds_each(older.predict, frames + others),
-            np.compress(tracked, streamed_seconds(recognizer, clips)),
-            np.compress(tracked, streamed_seconds(older, clips)),
-            seconds_each(recognizer.predict, frames),
-            seconds_each(decode, pngs),
-            mediapipe.time(stills, video=False).seconds,
-            [wall_seconds("-m", "gesture", "classify", files[0])],
-            [wall_seconds("-c", "import sklearn.svm")],
-        )
-        for _ in range(arguments.rounds)
-    ]
-    still, older_still, followed, older_followed, predict, decoding, theirs, classify, importing = (
-        np.min(runs, axis=0).mean() for runs in zip(*rounds, strict=True)
-    )
+    clips = [read_clip(video) for video in sorted([*data.glob("video/depth-*"), *data.glob("clips/depth/*")])]
+    tracked = [follows_a_hand(recognizer, clip) for clip in clips]
+    first, second = first_and_second_run(scratch / "fresh", files[0])
+
+    rounds = [defaultdict(list) for _ in range(arguments.rounds)]
+    for seconds in rounds:
+        for start in range(0, len(stills), _STILLS_A_TURN):
+            some = stills[start : start + _STILLS_A_TURN]
+            seconds["still"] += still_seconds(recognizer, some)
+            if release:
+                seconds["released still"] += release.time("still_seconds", some)
+        for clip, chosen in zip(clips, tracked, strict=True):
+            seconds["tracked"].extend(np.compress(chosen, streamed_seconds(recognizer, [clip])))
+            if release:
+                seconds["released tracked"].extend(
+                    np.compress(chosen, release.time("streamed_seconds", [clip]))
+                )
+        seconds["predict"], seconds["decoding"] = still_seconds(recognizer, frames), decoding_seconds(pngs)
+        seconds["mediapipe"] = mediapipe.time(photos, video=False).seconds
+        seconds["classify"] = [wall_seconds("-m", "gesture", "classify", files[0])]
+        seconds["importing"] = [wall_seconds("-c", "import sklearn.svm")]
+    mean = {name: np.min([seconds[name] for seconds in rounds], axis=0).mean() for name in rounds[0]}
+
     print("| Mean time | Ours, ms | Yardstick, ms | Ratio |\n|---|---|---|---|")
-    print_row("A still of five real sets, to version 1", still, older_still)
-    print_row("A tracked frame of the clips, to version 1", followed, older_followed)
-    print_row("`predict` on a kinect2 frame, to decoding its PNG", predict, decoding)
-    print_row("The same, to MediaPipe Hands on a webcam still", predict, theirs)
-    print_row("`gesture classify` on one file, to `import sklearn.svm`", classify, importing)
+    if release:
+        print_row(f"A still of five real sets, to {arguments.against}", mean["still"], mean["released still"])
+        print_row(
+            f"A tracked frame of the clips, to {arguments.against}", mean["tracked"], mean["released tracked"]
+        )
+    print_row("A tracked frame of the clips, to a still of five real sets", mean["tracked"], mean["still"])
+    print_row("`predict` on a kinect2 frame, to decoding its PNG", mean["predict"], mean["decoding"])
+    print_row("The same, to MediaPipe Hands on a webcam still", mean["predict"], mean["mediapipe"])
+    print_row("`gesture classify` on one file, to `import sklearn.svm`", mean["classify"], mean["importing"])
     print_row("The first `gesture classify` after an install, to the second", first, second)
 
 
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as folder:
+        main(Path(folder))

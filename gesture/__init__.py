@@ -10,6 +10,7 @@ from gesture.model.prediction import Prediction
 if TYPE_CHECKING:
     from gesture.api import evaluate, train
     from gesture.dataset import load_dataset
+    from gesture.drawing import draw
     from gesture.recognizer import Recognizer
 
 # ONNX Runtime makes a device's identifier and uploads events unless it finds this when it starts. Every way
@@ -22,6 +23,7 @@ __all__ = [
     "ModelError",
     "Prediction",
     "Recognizer",
+    "draw",
     "evaluate",
     "load_dataset",
     "train",
@@ -30,6 +32,7 @@ __all__ = [
 # Imported on first use, so that `gesture --help` waits for neither OpenCV nor numba.
 _HOMES = {
     "Recognizer": "gesture.recognizer",
+    "draw": "gesture.drawing",
     "evaluate": "gesture.api",
     "load_dataset": "gesture.dataset",
     "train": "gesture.api",

@@ -11,13 +11,13 @@ import numpy as np
 
 from gesture.bundled import bundled
 from gesture.errors import InputError
-from gesture.hands import NEWEST_VERSIONS, finder
 from gesture.model.hog import hog_features
 from gesture.model.prediction import NONE, OTHER
 from gesture.sources import read_frames
 from gesture.sources.datasets.entry import Entry, Layout
 from gesture.sources.datasets.gather import gather_labelled
 from gesture.sources.frame import Frame, Kind, Near, ReadOptions
+from gesture.tracking.search import find_hands
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -74,7 +74,7 @@ def load_dataset(
                     'be compared: choose kind="depth" or kind="colour"'
                 )
             found_kind = frame.kind
-            if hands := finder(frame.kind, NEWEST_VERSIONS[frame.kind])(frame):
+            if hands := find_hands(frame).hands:
                 rows.append((entry, frame.index, hands[0].patch))
             else:
                 skipped.append(entry.shown if frame.index is None else f"{entry.shown}#{frame.index}")

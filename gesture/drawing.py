@@ -1,20 +1,23 @@
 """Frames, hands and stages as BGR pictures, for pages, reports and annotated files."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import cv2
 import numpy as np
 
-from gesture.hands import finder
+from gesture.hands import finder_for
 from gesture.hands.depth.picture import surface_picture
 from gesture.hands.depth.surface import read_surface
-from gesture.hands.hand import Hand
 from gesture.model.hog import hog_picture
 from gesture.model.prediction import Prediction
-from gesture.sources.frame import Frame, Near
+from gesture.sources.frame import Frame, Near, ReadOptions
+from gesture.sources.pixels.arrays import to_frame
+from gesture.streaming.stream import Step
+from gesture.tracking.search import find_poses
 
 _NAMED = (120, 220, 60)
 _UNNAMED = (40, 180, 250)
+_JOINT = (255, 255, 255)
 _PATCH_ZOOM = 4
 
 
@@ -33,13 +36,26 @@ def patch_picture(patch: np.ndarray) -> np.ndarray:
     return cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR)
 
 
-def annotate(frame: Frame, hands: Sequence[Hand], predictions: Sequence[Prediction]) -> np.ndarray:
-    """The frame with its hands outlined and labelled."""
+def draw(frame: np.ndarray | Frame, found: Step | Prediction | Iterable[Prediction]) -> np.ndarray:
+    """A BGR copy of the frame, with each hand's outline, joints and label. Depth is coloured by rank.
+
+    `found` is the frame's step in a stream, or what `predict` or `predict_hands` gave for it.
+    """
+    if not isinstance(frame, Frame):
+        is_picture = np.ndim(frame) == 3 and np.asarray(frame).dtype == np.uint8
+        frame = to_frame(frame, ReadOptions("colour" if is_picture else None))
+    if isinstance(found, Step):
+        found = found.predictions
+    predictions = [found] if isinstance(found, Prediction) else list(found)
     picture = frame_picture(frame).copy()
     size = max(12, max(picture.shape) // 24)
-    for hand, prediction in zip(hands, predictions, strict=False):
-        outline = np.rint(hand.outline).astype(np.int32)
-        cv2.polylines(picture, [outline], True, _colour([prediction]), max(1, size // 10), cv2.LINE_AA)
+    for prediction in predictions:
+        if prediction.outline is not None:
+            outline = np.rint(prediction.outline).astype(np.int32)
+            cv2.polylines(picture, [outline], True, _colour([prediction]), max(1, size // 10), cv2.LINE_AA)
+        if prediction.joints is not None:
+            for x, y, _ in np.rint(prediction.joints).astype(int).tolist():
+                cv2.circle(picture, (x, y), max(1, size // 10), _JOINT, cv2.FILLED, cv2.LINE_AA)
     caption, colour = ",  ".join(map(_caption, predictions)), _colour(predictions)
     font = cv2.FontFace("sans")
     origin = (size // 3, size + size // 6)
@@ -62,10 +78,10 @@ def _caption(prediction: Prediction) -> str:
 def stage_pictures(frame: Frame, patch_version: int, doubtful: bool = False) -> dict[str, np.ndarray]:
     """Each stage's picture by its title, in order. With no hand, there is only the frame."""
     pictures = {frame.kind.capitalize(): frame_picture(frame)}
-    found = finder(frame.kind, patch_version)(frame, explain=True)
-    if hands := found.or_doubtful() if doubtful else found:
-        hand = hands[0]
-        pictures |= hand.stages
+    finder = finder_for(frame, patch_version)
+    for pose in find_poses(finder, 1, doubtful)[0]:
+        hand = finder.hand(pose)
+        pictures |= finder.stages(pose)
         pictures["Patch"] = patch_picture(hand.patch)
         pictures["HOG"] = cv2.cvtColor(hog_picture(hand.patch), cv2.COLOR_GRAY2BGR)
     return pictures

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -19,11 +20,12 @@ from gesture.model.prediction import (
 from gesture.sources import read_frame, to_frame
 from gesture.sources.frame import Frame, Kind, Near, ReadOptions
 from gesture.streaming.events import HeldGesture
-from gesture.streaming.idle import IdleGate
 from gesture.streaming.options import DEFAULT_HOLD, WatchOptions
 from gesture.streaming.stream import Stream
 from gesture.training.report import report_text
 from gesture.urls import refuse_url
+
+_USUAL_FPS = 30.0
 
 
 class Recognizer(Model):
@@ -67,6 +69,15 @@ class Recognizer(Model):
         check_hands(hands)
         return numbered(self._predictions(x, hands, min_confidence, ReadOptions(kind, near, size)))
 
+    def stream(
+        self, fps: float | None = None, *, kind: Kind | None = None, near: Near | None = None, **options: Any
+    ) -> Stream:
+        """`watch` for your own loop, with its `options`: pass each frame to the stream's `step`.
+
+        Without `fps`, frames are timed by the clock, as a camera's should be.
+        """
+        return Stream(self, WatchOptions(**options), fps, ReadOptions(kind, near))
+
     def watch(
         self,
         frames: Iterable[np.ndarray | Frame],
@@ -87,11 +98,13 @@ class Recognizer(Model):
         `hold` is in seconds. `only` lists the labels that count. `zone` is (x, y, width, height) in fractions
         of the frame, and must hold the palm's centre. `raised` ignores a hand that hangs down.
         """
+        if fps is None and isinstance(frames, Sequence | np.ndarray):
+            fps = _USUAL_FPS
         options = WatchOptions(
             hands=hands, hold=hold, min_confidence=min_confidence, only=only, zone=zone, raised=raised
         )
-        stream = Stream(self, options, IdleGate())
-        return stream.events(stream.steps(frames, ReadOptions(kind, near), fps))
+        stream = Stream(self, options, fps, ReadOptions(kind, near))
+        return (event for step in stream.steps(frames) for event in step.events)
 
     def _predictions(
         self,

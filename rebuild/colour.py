@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from gesture.hands import NEWEST_VERSIONS
-from gesture.hands.colour.relief import draw_patch
+from gesture.hands.colour.version_1 import draw_patch
 from gesture.model.classifier import Classifier
 from gesture.model.prediction import OTHER
 from gesture.render.poses import Pose, Thumb, named_pose, random_pose

@@ -38,6 +38,8 @@ class Expansion:
         self._points = kernel.prepare(
             vectors, self._origin, largest if vectors.size > _FEW_VALUES else np.inf
         )
+        if kernel.function == "rbf":  # One sample meets them twice as fast when they lie feature by feature.
+            self._points = Points(np.asfortranarray(self._points.values), self._points.norms)
         if kernel.function == "linear":  # w = Σ β x, and the origin drops out as Σ β = 0
             self.weights = combine(self._points.values.T).T
 

@@ -5,7 +5,7 @@ import shutil
 import numpy as np
 
 from gesture.bundled import bundled
-from gesture.hands.colour.relief import draw_patch
+from gesture.hands.colour.version_1 import draw_patch
 from gesture.hands.hand import Hand
 from gesture.render.poses import named_pose
 from gesture.render.skeleton import landmarks

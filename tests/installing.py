@@ -1,6 +1,7 @@
 """The product as users get it: outside the checkout, and with no package that it doesn't declare."""
 
 import os
+import re
 import site
 import subprocess
 import sys
@@ -16,8 +17,8 @@ ROOT = Path(__file__).resolve().parents[1]
 
 def pip(*arguments):
     done = subprocess.run([sys.executable, "-m", "pip", *map(str, arguments)], capture_output=True, text=True)
-    if "No matching distribution found for hatchling" in done.stderr:
-        pytest.skip("needs to download the build tool, hatchling")
+    if missing := re.search("No matching distribution found for (hatchling|opencv-python)", done.stderr):
+        pytest.skip(f"needs to download {missing[1]}")
     assert done.returncode == 0, done.stderr
 
 

@@ -36,7 +36,7 @@ def test_the_bundled_samples_come_as_the_recognizer_sees_them():
     assert (data.features.shape, data.patches.shape, data.kind) == ((count, 1764), (count, 64, 64), "depth")
     assert data.labels.tolist() == [Path(path).parent.name for path in data.paths]
     assert len(set(data.groups)) == count
-    (hand,) = Recognizer.load().find_hands(read_frame(data.paths[77]))
+    (hand,) = Recognizer.load().find_hands(read_frame(data.paths[77])).hands
     np.testing.assert_array_equal(data.patches[77], hand.patch)
     np.testing.assert_allclose(data.features[77], hog(hand.patch, 9, (8, 8), (2, 2)), atol=1e-3)
 

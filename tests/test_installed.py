@@ -14,9 +14,12 @@ from importlib.metadata import packages_distributions
 import cv2
 import pytest
 from install_size import PROJECT
-from installing import ROOT, installed
+from installing import ROOT, installed, pip
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
+from rendered_photos import photo_of, webcam_frame
+from servers.desktop import Desktop
+from sources.pictures import saved_video
 
 FRAME = ROOT / "tests/released/0.1.0/plain.png"
 # Root writes anywhere, until it gives up the right to.
@@ -124,6 +127,25 @@ def test_the_textbook_experiment(run, tmp_path):
     assert total >= 48 and right >= 0.75 * total
     assert all(name in output for name in ("linear", "poly", "rbf", "one-vs-one", "one-vs-rest"))
     assert cv2.imread(str(tmp_path / "experiment.png")).std() > 30
+
+
+@pytest.mark.slow
+def test_a_window_of_ones_own(tmp_path, hand_networks):
+    pip("install", "--no-deps", "--target", tmp_path / "windowed", "opencv-python>=5")
+    video = saved_video(tmp_path / "a.avi", [webcam_frame((photo_of("4"), 200, 300))] * 20, codec="MJPG")
+    with Desktop(tmp_path, "800x600x24") as desktop:
+        variables = {
+            "DISPLAY": desktop.display,
+            "PYTHONPATH": tmp_path / "windowed",
+            "GESTURE_HAND_MODELS": hand_networks,
+        }
+        command = [sys.executable, ROOT / "examples/own_window.py", video]
+        done = subprocess.run(command, env=os.environ | variables, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, "Held: 4\n"), done.stderr
+
+
+def test_type_checkers_are_told_that_both_packages_are_typed(wheel):
+    assert {"gesture/py.typed", "svm/py.typed"} <= set(zipfile.ZipFile(wheel).namelist())
 
 
 @pytest.mark.slow

@@ -12,7 +12,6 @@ import cv2
 from gesture.batch.annotated import AnnotatedFolder
 from gesture.batch.records import NOT_WRITTEN
 from gesture.errors import GestureError, reason
-from gesture.hands.hand import Hands
 from gesture.model.model import Model
 from gesture.model.prediction import DEFAULT_MIN_CONFIDENCE, Prediction, numbered
 from gesture.sources import read_frame, read_frames
@@ -131,23 +130,21 @@ class _Examiner:
             return [source], None
         try:
             source = source if isinstance(source, Frame) else read_frame(source, self.options)
-            predictions, hands = self.model.examine(source, self.min_confidence, limit=self.hands)
+            predictions, _ = self.model.examine(source, self.min_confidence, limit=self.hands)
             if self.annotate is not None and predictions[0].status != "error":
                 predictions = self._with_picture(
-                    self.annotate.path_for(item.shown, source), source, hands, predictions
+                    self.annotate.path_for(item.shown, source), source, predictions
                 )
         except Exception as error:  # one odd frame must not end a run of thousands
             predictions = [_error_row(source, error)]
         return predictions, source.kind if isinstance(source, Frame) else None
 
-    def _with_picture(
-        self, target: Path, frame: Frame, hands: Hands, predictions: list[Prediction]
-    ) -> list[Prediction]:
+    def _with_picture(self, target: Path, frame: Frame, predictions: list[Prediction]) -> list[Prediction]:
         """Writes the annotated frame. A failure goes into the message."""
-        from gesture.drawing import annotate
+        from gesture.drawing import draw
 
         try:
-            write_whole(target, cv2.imencode(target.suffix, annotate(frame, hands, predictions))[1].tobytes())
+            write_whole(target, cv2.imencode(target.suffix, draw(frame, predictions))[1].tobytes())
         except OSError as error:
             message = f"{NOT_WRITTEN} {target}: {reason(error)}"
             return [replace(prediction, message=message) for prediction in predictions]

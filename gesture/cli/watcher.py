@@ -20,9 +20,8 @@ from gesture.errors import GestureError
 from gesture.model.model import Model
 from gesture.sources.cameras.reconnect import Outage, reconnecting
 from gesture.sources.cameras.streams import is_camera, is_url
-from gesture.sources.frame import Frame, ReadOptions
+from gesture.sources.frame import Frame, Kind, ReadOptions
 from gesture.streaming.events import HeldGesture, Release, event_labels
-from gesture.streaming.idle import IdleGate
 from gesture.streaming.options import WatchOptions
 from gesture.streaming.stream import Step, Stream
 from gesture.urls import shown
@@ -41,10 +40,11 @@ class Watcher:
         self._model = Model.load(chosen.pop("model", None))
         options = WatchOptions(**chosen)
         self._rules = file.rules(self._model.labels, options.hands) if file else None
-        self._stream = Stream(self._model, options, IdleGate())
+        self._stream = Stream(self._model, options)
         self._controller: Controller | None = None
         self._stdout = sys.stdout
         self._judged = False
+        self._kind: Kind | None = None  # of the last frame
         self._away: bool | None = None  # None until the camera has first answered or failed
 
     def run(self) -> None:
@@ -72,10 +72,6 @@ class Watcher:
             with closing(self._open()) as items:
                 for step in self._stream.steps(self._frames(items)):
                     self._handle(step)
-            released, event = self._stream.finish()
-            self._print_release(released)
-            if event:
-                self._announce(event.time, event, event)
         except GestureError as error:
             if not self._judged:
                 raise
@@ -103,32 +99,29 @@ class Watcher:
                     self._controller.set_available(not away)
                 self._away = away
             if isinstance(item, Frame):
+                self._kind = item.kind
                 yield item
 
     def _handle(self, step: Step) -> None:
-        if not self._judged:
+        if self._kind and not self._judged:
             self._judged = True
-            self._greet(step.frame)
+            self._greet(self._kind)
         self._print_release(step.released)
-        self._announce(step.frame.time or 0.0, step.event, step.held)
-
-    def _announce(self, time: float, event: HeldGesture | None, held: HeldGesture | None) -> None:
-        self._print(event)
+        for event in step.events:
+            self._print(event)
         if self._controller:
-            self._controller.step(time, event, held)
+            self._controller.step(step.time, next(iter(step.events), None), step.held)
 
-    def _greet(self, frame: Frame) -> None:
+    def _greet(self, kind: Kind) -> None:
         if sys.stderr.isatty():
             name = shown(self._source) if is_url(self._source) else self._source
-            print(
-                printable(f"Watching {name} ({frame.kind}). Hold a gesture; Ctrl+C stops."), file=sys.stderr
-            )
-        if self._rules and frame.kind in self._model.classifiers:
+            print(printable(f"Watching {name} ({kind}). Hold a gesture; Ctrl+C stops."), file=sys.stderr)
+        if self._rules and kind in self._model.classifiers:
             options = self._stream.options
-            known = set(event_labels(self._model.classifiers[frame.kind].gestures, options.hands))
+            known = set(event_labels(self._model.classifiers[kind].gestures, options.hands))
             for label in sorted(self._rules.gestures):
                 if label not in known:
-                    _tell(f"the rules use {label!r}, which the model doesn't know in {frame.kind} frames")
+                    _tell(f"the rules use {label!r}, which the model doesn't know in {kind} frames")
                 elif options.only is not None and label not in options.only:
                     _tell(f"the rules use {label!r}, which only leaves out")
 

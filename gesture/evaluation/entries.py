@@ -7,7 +7,7 @@ from typing import Any
 
 from gesture.batch import classify
 from gesture.evaluation.answers import Answer
-from gesture.hands.hand import Hands
+from gesture.hands.hand import Hand
 from gesture.model.model import Model
 from gesture.model.prediction import Prediction
 from gesture.model.seen import SeenFrames, digest
@@ -37,7 +37,7 @@ class _Remembering(Model):
         super().__init__(model.classifiers)
         self._seen: dict[Kind, frozenset[bytes]] = {}
 
-    def examine(self, frame: Frame, *args: Any, **options: Any) -> tuple[list[Prediction], Hands]:
+    def examine(self, frame: Frame, *args: Any, **options: Any) -> tuple[list[Prediction], list[Hand]]:
         predictions, hands = super().examine(frame, *args, **options)
         if frame.kind not in self._seen:
             self._seen[frame.kind] = SeenFrames.of(self.classifiers.get(frame.kind)).digests

@@ -1,18 +1,19 @@
 """From a frame to its predictions: the one path that every command, page and stream takes."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Self
 
 from gesture.errors import GestureError, ModelError
-from gesture.hands import NEWEST_VERSIONS, finder
-from gesture.hands.hand import Hand, Hands
+from gesture.hands import NEWEST_VERSIONS
+from gesture.hands.hand import Hand
 from gesture.model.classifier import Classifier
 from gesture.model.destination import save_user_model
 from gesture.model.file import KINDS, load_model, shipped_path
 from gesture.model.prediction import DEFAULT_MIN_CONFIDENCE, Prediction, accepted_label
 from gesture.sources.frame import Frame, Kind
+from gesture.tracking.search import Detections, find_hands
 
 
 class Model:
@@ -56,34 +57,34 @@ class Model:
         """Whether it was taught a gesture that the finder hardly takes for a hand."""
         return kind in self.classifiers and self.classifiers[kind].takes_doubtful
 
-    def find_hands(self, frame: Frame, *, limit: int = 1, previous: Sequence[Hand] = ()) -> Hands:
+    def find_hands(self, frame: Frame, *, limit: int = 1) -> Detections:
         """It works without a classifier for the frame's kind, as when one is about to be taught."""
-        hands = finder(frame.kind, self.patch_version(frame.kind))(frame, limit=limit, previous=previous)
-        return hands.or_doubtful() if self.takes_doubtful(frame.kind) else hands
+        version, doubtful = self.patch_version(frame.kind), self.takes_doubtful(frame.kind)
+        return find_hands(frame, version, limit=limit, doubtful=doubtful)
 
     def examine(
         self, frame: Frame, min_confidence: float = DEFAULT_MIN_CONFIDENCE, *, limit: int = 1
-    ) -> tuple[list[Prediction], Hands]:
+    ) -> tuple[list[Prediction], list[Hand]]:
         """The predictions of `name_hands`, and the hands that they are about."""
         try:
             self.classifier_for(frame.kind)
-            hands = self.find_hands(frame, limit=limit)
+            found = self.find_hands(frame, limit=limit)
         except GestureError as error:
-            return [failure(frame, error)], Hands()
-        return self.name_hands(frame, hands, min_confidence), hands
+            return [failure(frame, error)], []
+        return self.name_hands(frame, found, min_confidence), found.hands
 
     def name_hands(
-        self, frame: Frame, hands: Hands, min_confidence: float = DEFAULT_MIN_CONFIDENCE
+        self, frame: Frame, found: Detections, min_confidence: float = DEFAULT_MIN_CONFIDENCE
     ) -> list[Prediction]:
-        """A prediction for each of `hands`, in their order, or else one that says "no_hand" or "error"."""
+        """A prediction for each hand, in their order, or else one that says "no_hand" or "error"."""
         try:
             classifier = self.classifier_for(frame.kind)
         except ModelError as error:
             return [failure(frame, error)]
-        if not hands:
-            return [Prediction(path=frame.path, frame=frame.index, status="no_hand", message=hands.message)]
+        if not found.hands:
+            return [Prediction(path=frame.path, frame=frame.index, status="no_hand", message=found.advice)]
         predictions = []
-        for hand, probabilities in zip(hands, classifier.probabilities(hands), strict=True):
+        for hand, probabilities in zip(found.hands, classifier.probabilities(found.hands), strict=True):
             label = accepted_label(probabilities, min_confidence)
             predictions.append(
                 Prediction(
@@ -94,6 +95,11 @@ class Model:
                     confidence=max(probabilities.values()),
                     probabilities=probabilities,
                     box=hand.box,
+                    centre=hand.centre,
+                    angle=hand.angle,
+                    outline=hand.outline,
+                    joints=hand.joints,
+                    side=hand.side,
                 )
             )
         return predictions

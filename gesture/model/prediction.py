@@ -1,9 +1,9 @@
 """The answer for one hand, or for a frame without any."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import InitVar, dataclass, field, replace
 from numbers import Real
-from typing import Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
 from gesture.errors import InputError
 
@@ -13,6 +13,14 @@ OTHER = "other"  # a hand that shows no gesture
 NONE = "none"  # no hand
 DEFAULT_MIN_CONFIDENCE = 0.5
 MOST_HANDS = 2
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    _Value = TypeVar("_Value")
+    Attribute = Annotated[_Value, "no field"]
+else:
+    Attribute = InitVar  # It is passed like a field, but `asdict`, `==` and `repr` leave it out.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +35,16 @@ class Prediction:
     probabilities: dict[str, float] = field(default_factory=dict)
     box: tuple[int, int, int, int] | None = None  # x, y, width, height
     message: str | None = None
+
+    centre: Attribute[tuple[float, float] | None] = None  # x and y of the palm's centre
+    angle: Attribute[float | None] = None  # from wrist to knuckles, in radians clockwise from up
+    outline: Attribute["np.ndarray | None"] = None  # (n, 2) x and y of a polygon around the hand
+    joints: Attribute["np.ndarray | None"] = None  # (21, 3) x, y and distance; None in depth
+    side: Attribute[Literal["left", "right"] | None] = None  # the person's own
+    track: Attribute[int | None] = None  # stays with a hand through a stream
+
+    def __post_init__(self, *values: Any) -> None:
+        vars(self).update(zip(("centre", "angle", "outline", "joints", "side", "track"), values, strict=True))
 
 
 @dataclass(frozen=True, kw_only=True)

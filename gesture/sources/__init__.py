@@ -8,7 +8,6 @@ _HOMES = {
     "open_stream": "cameras.streams",
     "read_frame": "readers.files",
     "read_frames": "readers.files",
-    "stream_frames": "pixels.arrays",
     "to_frame": "pixels.arrays",
     "walk": "datasets.folders",
     "write_frame": "readers.files",
@@ -17,7 +16,6 @@ _HOMES = {
 if TYPE_CHECKING:
     from gesture.sources.cameras.streams import open_stream as open_stream
     from gesture.sources.datasets.folders import walk as walk
-    from gesture.sources.pixels.arrays import stream_frames as stream_frames
     from gesture.sources.pixels.arrays import to_frame as to_frame
     from gesture.sources.readers.files import read_frame as read_frame
     from gesture.sources.readers.files import read_frames as read_frames

@@ -6,7 +6,7 @@ from datetime import datetime
 from itertools import product
 from typing import Any
 
-Box = tuple[int, int, int, int]  # x, y, width, height in the frame's pixels
+from gesture.hands.hand import Box
 
 _DIGITS = frozenset("0123456789")
 

@@ -8,18 +8,16 @@ All of it goes by time, so the frame rate doesn't matter.
 """
 
 import math
-from collections import deque
 from dataclasses import dataclass
 
+from gesture.hands.hand import Box
 from gesture.model.prediction import accepted_label
-from gesture.streaming.events import Box
 
 # Seconds.
 SMOOTHING = 0.12  # in which an old frame's weight falls to 1/e
 RELEASE = 0.25  # that a gesture has to be gone before it can count again
 _IN_MOTION = 0.25  # the most evidence that a moving hand keeps
 _MOST_DEBT = 1.0
-_SPEED_WINDOW = 0.2  # over less, the finder's jitter would pass for speed
 _ROUNDING = 1e-6
 
 _SETTLED = 1.1  # hand lengths a second
@@ -39,13 +37,10 @@ _LEAST_WEIGHT = 0.3  # of a frame at even odds
 class Sighting:
     """One hand in one frame."""
 
+    track: int
     probabilities: dict[str, float]
-    centre: tuple[float, float]  # of the palm, which stays put when fingers move
     box: Box
-
-    @property
-    def length(self) -> float:
-        return max(*self.box[2:], 1)
+    speed: float  # in hand lengths a second
 
 
 @dataclass(frozen=True)
@@ -66,13 +61,10 @@ class Evidence:
         self._seconds: dict[str, float] = {}
         self._shown: str | None = None  # by the last frame
         self._gone_for: float | None = None
-        self._clock = 0.0
-        self._path: deque[tuple[float, Sighting]] = deque()
 
     def add(self, sighting: Sighting | None, elapsed: float, min_confidence: float, hold: float) -> None:
-        self._clock += elapsed
         if sighting:
-            self._follow(sighting)
+            self.last, self._moving = sighting, sighting.speed > _SETTLED
         self.unseen_for = 0.0 if sighting else self.unseen_for + elapsed
         newest = sighting.probabilities if sighting else {}
         self._smooth(newest, elapsed, min_confidence)
@@ -92,18 +84,6 @@ class Evidence:
 
     def still_shows(self, label: str) -> bool:
         return self.reading.probabilities.get(label, 0.0) >= _GONE_BELOW
-
-    def _follow(self, sighting: Sighting) -> None:
-        self.last, path = sighting, self._path
-        if self.unseen_for > _SPEED_WINDOW:
-            path.clear()
-        path.append((self._clock, sighting))
-        while len(path) > 2 and self._clock - path[1][0] >= _SPEED_WINDOW - _ROUNDING:
-            path.popleft()
-        (then, earlier), (_, between) = path[0], path[len(path) // 2]  # a waving hand comes back
-        way = math.dist(earlier.centre, between.centre) + math.dist(between.centre, sighting.centre)
-        duration = max(self._clock - then, _SPEED_WINDOW / 2)
-        self._moving = way > _SETTLED * duration * max(sighting.length, earlier.length)
 
     def _smooth(self, newest: dict[str, float], elapsed: float, min_confidence: float) -> None:
         kept, before = math.exp(-elapsed / SMOOTHING), self.reading.probabilities

@@ -1,11 +1,10 @@
 """From the hands of every frame to one event for every held gesture, of one hand or of two together."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import permutations
 
-from gesture.streaming.events import Box, HeldGesture, joint_label
+from gesture.hands.hand import Box
+from gesture.streaming.events import HeldGesture, joint_label
 from gesture.streaming.evidence import Evidence, Reading, Sighting
 from gesture.streaming.options import WatchOptions
 
@@ -14,8 +13,6 @@ PARTNER_WAIT = 0.8  # where two hands count, that a change in one waits for the 
 _LONGEST_WAIT = 1.6  # if the other is in view and on its way
 _LONGEST_FRAME = 0.25  # a longer gap may be a stall, and says nothing of what was shown meanwhile
 _FORGOTTEN = 1.0  # that one of two hands is unseen
-
-_FAR = 2.0  # hand lengths from one frame to the next: further, and it is rather the other hand
 
 _Shown = dict[Evidence, str]  # the label of each hand that shows a gesture, from left to right
 
@@ -49,10 +46,10 @@ class Hold:
     def step(self, time: float, sightings: Sequence[Sighting], options: WatchOptions) -> HeldGesture | None:
         elapsed = 0.0 if self._time is None else min(max(time - self._time, 0.0), _LONGEST_FRAME)
         self._time = time
-        matched = self._match(sightings, options.hands)
+        matched = self._seat(sightings, options.hands)
         for hand, sighting in matched.items():
             hand.add(sighting, elapsed, options.min_confidence, options.hold)
-        self._hands = sorted(matched, key=lambda hand: hand.last.centre[0])
+        self._hands = sorted(matched, key=lambda hand: hand.last.box[0] + hand.last.box[2] / 2)
         if not all(hand.entered and hand in matched for hand in self._entered):
             self.held = None
         due = self._due(time, elapsed, options)
@@ -71,20 +68,17 @@ class Hold:
         self.held = replace(due.event, time=time) if wanted else None
         return self.held
 
-    def _match(self, sightings: Sequence[Sighting], most: int) -> dict[Evidence, Sighting | None]:
-        """Each sighting goes to the nearest hand, or begins another if there is room."""
+    def _seat(self, sightings: Sequence[Sighting], most: int) -> dict[Evidence, Sighting | None]:
+        """Each track keeps its evidence. A new one takes a free place, or else that of a lost hand."""
         known = [hand for hand in self._hands if most == 1 or hand.unseen_for < _FORGOTTEN][:most]
-        places: list[Evidence | None] = [*known, *[None] * (most - len(known))]
-
-        def cost(chosen: tuple[Evidence | None, ...]) -> float:
-            return sum(
-                math.dist(hand.last.centre, seen.centre) / seen.length if hand else _FAR
-                for hand, seen in zip(chosen, sightings, strict=True)
+        by_track = {seen.track: seen for seen in sightings}
+        seated = {hand: by_track.pop(hand.last.track, None) for hand in known}
+        for seen in by_track.values():
+            gone = [hand for hand in seated if seated[hand] is None]
+            seated[Evidence(seen) if len(seated) < most else max(gone, key=lambda hand: hand.unseen_for)] = (
+                seen
             )
-
-        best = min(permutations(places, len(sightings)), key=cost)
-        matched: dict[Evidence, Sighting | None] = dict.fromkeys(known)
-        return matched | {hand or Evidence(seen): seen for hand, seen in zip(best, sightings, strict=True)}
+        return seated
 
     def _due(self, time: float, elapsed: float, options: WatchOptions) -> _Candidate | None:
         shown = {hand: label for hand in self._hands if (label := self._label(hand, options.hold))}

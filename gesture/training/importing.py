@@ -9,7 +9,6 @@ from math import ceil
 from pathlib import Path, PurePosixPath
 
 from gesture.errors import InputError, ModelError
-from gesture.hands import NEWEST_VERSIONS, finder
 from gesture.model.prediction import NONE
 from gesture.sources import read_frames
 from gesture.sources.datasets.entry import Entry, Layout
@@ -22,6 +21,7 @@ from gesture.sources.readers.files import is_recording
 from gesture.sources.readers.label_table import is_label_table
 from gesture.storage.names import checked_name
 from gesture.storage.workspace import NewTake, Workspace
+from gesture.tracking.search import find_hands
 from gesture.training.report import OnProgress, Progress
 from gesture.training.samples import check_amount, take_of
 
@@ -124,6 +124,6 @@ class _Reader:
         found = True
         if self._expects_hand:
             with suppress(ModelError):  # as offline, before the colour networks are downloaded
-                found = bool(finder(frame.kind, NEWEST_VERSIONS[frame.kind])(frame).or_doubtful())
+                found = bool(find_hands(frame, doubtful=True).hands)
         self._found.append(found)
         return found

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from gesture.errors import InputError
-from gesture.hands import finder
 from gesture.hands.hand import Hand
 from gesture.model.prediction import NONE, OTHER
 from gesture.model.seen import digest
@@ -13,6 +12,7 @@ from gesture.sources import read_frames
 from gesture.sources.datasets.entry import Entry
 from gesture.sources.frame import Frame, Kind, ReadOptions
 from gesture.sources.readers.files import is_recording
+from gesture.tracking.search import find_hands
 from gesture.training.report import OnProgress, Progress, Skipped
 
 MAX_FRAMES = 10_000
@@ -29,7 +29,6 @@ class Sample:
     person: str = ""  # empty if not known
     take: str = ""
     digest: bytes = b""  # of its frame
-    doubtful: bool = False  # the finder took it for no hand
 
 
 def check_amount(entries: Sequence[Entry]) -> None:
@@ -63,15 +62,16 @@ def collect(
         for frame in _readable_frames(entry, options, on_skipped):
             if (frame_count := frame_count + 1) > MAX_FRAMES:
                 raise InputError(_TOO_MANY)
-            hands = finder(frame.kind, patch_versions[frame.kind])(frame)
-            hand = next(iter(hands.or_doubtful()), None)
-            sample = Sample(hand, label, entry.person or "", take, digest(frame), not hands) if hand else None
+            hand = next(iter(find_hands(frame, patch_versions[frame.kind], doubtful=True).hands), None)
+            sample = Sample(hand, label, entry.person or "", take, digest(frame)) if hand else None
             found[-1][1].append((frame.kind, sample))
     on_progress(Progress("Finding hands", len(entries), len(entries)))
     takes_doubtful = _has_doubted_gesture([(entry.label, one) for entry, own in found for _, one in own])
     samples: dict[Kind, list[Sample]] = {}
     for entry, own in found:
-        kept = [(kind, sample) for kind, sample in own if sample and (takes_doubtful or not sample.doubtful)]
+        kept = [
+            (kind, sample) for kind, sample in own if sample and (takes_doubtful or not sample.hand.doubtful)
+        ]
         for kind, sample in kept:
             samples.setdefault(kind, []).append(sample)
         if len(kept) < len(own) and entry.label != NONE:
@@ -85,7 +85,7 @@ def _has_doubted_gesture(frames: Sequence[tuple[str | None, Sample | None]]) -> 
     """If so, the model takes doubtful hands. Others don't, since faces and clutter are among those."""
     totals = Counter(label for label, _ in frames if label not in (NONE, OTHER))
     found = Counter(label for label, sample in frames if sample)
-    doubtful = Counter(label for label, sample in frames if sample and sample.doubtful)
+    doubtful = Counter(label for label, sample in frames if sample and sample.hand.doubtful)
     return any(
         found[label] >= _NEARLY_ALL * total and doubtful[label] >= max(2, _MANY * total)
         for label, total in totals.items()

@@ -78,7 +78,7 @@ def teach_classifier(
         **seen.including(sample.digest for sample in samples).as_validation(),
     }
     classifier.hanging = hanging | base.hanging if base else hanging
-    classifier.takes_doubtful = any(sample.doubtful for sample in samples) or bool(
+    classifier.takes_doubtful = any(sample.hand.doubtful for sample in samples) or bool(
         base and base.takes_doubtful
     )
     on_progress(Progress(stage, 1, 1))

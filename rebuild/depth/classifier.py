@@ -6,13 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from gesture.hands.depth.cutter import cut_out
+from gesture.hands.depth.finder import LIKELY
 from gesture.hands.depth.network import load_networks
-from gesture.hands.depth.patch import draw_patch
 from gesture.hands.depth.refinement import refined
-from gesture.hands.depth.search import PRESENT, search
+from gesture.hands.depth.version_2 import draw_patch
 from gesture.model.classifier import Classifier
 from gesture.model.prediction import OTHER
 from gesture.render.poses import DIGITS
+from gesture.sources.frame import Frame
+from gesture.tracking.search import find_hands
 from rebuild.depth.crops import missed
 from rebuild.depth.examples import example_of, labelled_shape, lookalike_shape
 from rebuild.fitting import fit_classifier
@@ -42,8 +44,9 @@ def rendered_patches(frames: int, seed: list[int]) -> tuple[np.ndarray, np.ndarr
 def _patch(rng: np.random.Generator) -> list[tuple[np.ndarray, str]]:
     kind = rng.random()
     if kind < _CLUTTER:
-        cutouts = search([example_of([], rng.random() < 0.5, rng).surface], load_networks(), 1)
-        return [(draw_patch(cutout).astype(np.float16), OTHER) for cutout in cutouts[:1]]
+        surface = example_of([], rng.random() < 0.5, rng).surface
+        found = find_hands(Frame(surface.pixels, "depth", surface.near), _PATCH_VERSION, doubtful=True)
+        return [(hand.patch.astype(np.float16), OTHER) for hand in found.hands]
     if kind < _CLUTTER + _LOOKALIKES:
         shape = lookalike_shape(rng)
     else:
@@ -54,7 +57,7 @@ def _patch(rng: np.random.Generator) -> list[tuple[np.ndarray, str]]:
         return []
     # A start near the hand spares the search of the whole frame.
     cutout = cut_out(example.surface, missed(hand.palm, rng), load_networks().cutter)
-    if cutout.score <= PRESENT:
+    if cutout.score <= LIKELY:
         return []
     if rng.random() < _REFINED:
         cutout = refined(cutout, load_networks().cutter)

@@ -13,6 +13,7 @@ from gesture.hands.depth.cutter import HAND, INVERTED_HAND, NO_HAND, cut_once
 from gesture.hands.depth.detector import propose
 from gesture.hands.depth.network import Network
 from gesture.hands.depth.palm import CROP_SIZE, MIRRORED_CORRECTION, Palm
+from gesture.hands.finder import View
 from rebuild.depth.examples import Example, TrueHand
 
 _FALSE = 0.2
@@ -40,8 +41,10 @@ def false_palms(
         inverted = rng.random() < 0.4
         surface = example.inverted() if inverted else example.surface
         area = round(min(example.surface.pixels.size, 160 * 120) * math.exp(rng.uniform(-3, 0.3)))
-        for proposal in propose(surface, detector, max(area, 600)):
-            palm = proposal.palm
+        height, width = surface.pixels.shape
+        whole = View(width / 2, height / 2, max(width, height), surface.near)
+        for proposal in propose(surface, detector, [max(area, 600)], whole):
+            palm = Palm(**vars(proposal.palm))
             # The search follows the cutter to where it sees a hand, so this does too.
             for _ in range(3):
                 if any(_may_be(hand.palm, palm) for hand in example.hands):

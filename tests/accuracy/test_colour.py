@@ -5,10 +5,11 @@ import pytest
 from bad_light import digit_photos, read_in
 
 from gesture import Recognizer
-from gesture.hands.colour.relief import draw_patch
-from gesture.hands.hand import Hand, Hands
+from gesture.hands.colour.version_1 import draw_patch
+from gesture.hands.hand import Hand
 from gesture.render.poses import DIGITS, named_pose
 from gesture.sources.frame import Frame
+from gesture.tracking.search import Detections
 from rebuild.colour_hands import reported_joints
 
 
@@ -33,7 +34,7 @@ def answers(recognizer, data, hand_networks):
 def test_digits(answers):
     digits = answers(["ankara", "hagrid", "webcam"], DIGITS)
     assert len(digits) == 659
-    assert sum(truth == label for truth, label in digits) >= 651
+    assert sum(truth == label for truth, label in digits) >= 652
 
 
 def test_other_shapes_are_seldom_called_a_digit(answers):
@@ -52,12 +53,12 @@ def test_rendered_near_misses_are_seldom_called_a_digit(recognizer, form):
     patches = [draw_patch(reported_joints(named_pose(form, rng), rng)) for _ in range(300)]
     hands = [Hand(patch, (0, 0, 1, 1), np.zeros((1, 2)), 0.0, (0.5, 0.5)) for patch in patches]
     frame = Frame(np.zeros((1, 1, 3), np.uint8), "colour")
-    statuses = [prediction.status for prediction in recognizer.name_hands(frame, Hands(hands))]
+    statuses = [prediction.status for prediction in recognizer.name_hands(frame, Detections(hands))]
     assert statuses.count("unknown") >= 0.97 * len(hands)
 
 
 @pytest.mark.parametrize(
-    ("light", "least"), [("a tenth of the light", 110), ("a red lamp", 111), ("blue gloves", 93)]
+    ("light", "least"), [("a tenth of the light", 110), ("a red lamp", 114), ("blue gloves", 99)]
 )
 def test_digits_in_bad_light(recognizer, data, hand_networks, light, least):
     photos = digit_photos(data, "hagrid", "webcam")[::3]

@@ -8,8 +8,9 @@ import numpy as np
 import pytest
 
 import gesture
-from gesture.hands import NEWEST_VERSIONS, finder
+from gesture.hands import NEWEST_VERSIONS
 from gesture.sources import read_frame, walk, write_frame
+from gesture.tracking.search import Detections, find_hands
 
 pytestmark = pytest.mark.filterwarnings("ignore:skipped .* no hand found")
 
@@ -45,7 +46,9 @@ def taught(files, folder, **options):
 def found(file, **patch_versions):
     """The frame's kind and hands, which are the same for all models of these patch versions."""
     frame = read_frame(file)
-    return replace(frame, pixels=np.empty(0)), finder(frame.kind, patch_versions[frame.kind])(frame)
+    return replace(frame, pixels=np.empty(0)), find_hands(
+        frame, patch_versions[frame.kind], doubtful=True
+    ).hands
 
 
 def predictions(recognizer, files):
@@ -53,8 +56,8 @@ def predictions(recognizer, files):
     rows = []
     for label, own in files.items():
         for frame, hands in (found(file, **versions) for file in own):
-            taken = hands.or_doubtful() if recognizer.takes_doubtful(frame.kind) else hands
-            rows.append((label, *recognizer.name_hands(frame, taken)))
+            taken = [hand for hand in hands if recognizer.takes_doubtful(frame.kind) or not hand.doubtful]
+            rows.append((label, *recognizer.name_hands(frame, Detections(taken))))
     assert all(prediction.status != "error" for _, prediction in rows)
     return rows
 

@@ -8,8 +8,8 @@ from drawn_hands import copy_samples, drawn
 
 import gesture
 from gesture.cli import main
-from gesture.hands.hand import Hands
 from gesture.model.file import shipped_path
+from gesture.tracking.search import Detections
 from gesture.training import samples as collecting
 from gesture.training.job import TrainingJob
 
@@ -82,7 +82,9 @@ def test_a_gesture_is_never_dropped_in_silence(run, folder, tmp_path):
 
 def test_each_kind_trains_its_own_classifier_and_a_stray_photo_stops_nothing(folder, monkeypatch):
     hands = {kind: iter(drawn("fist", count=6) + drawn("five", count=6)) for kind in ("depth", "colour")}
-    monkeypatch.setattr(collecting, "finder", lambda kind, _: lambda frame: Hands([next(hands[kind]).hand]))
+    monkeypatch.setattr(
+        collecting, "find_hands", lambda frame, *_, **__: Detections([next(hands[frame.kind]).hand])
+    )
     photo = np.random.default_rng(0).integers(0, 256, (120, 160, 3), np.uint8)
     cv2.imwrite(str(folder / "open" / "photo.jpg"), photo)
     with pytest.warns(UserWarning, match='the colour frames: they show only "open"'):

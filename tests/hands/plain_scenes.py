@@ -6,6 +6,8 @@ from gesture.render.capsules import Camera, draw_capsules, moved
 from gesture.render.hand_model import forearm_capsules, hand_capsules
 from gesture.render.poses import named_pose
 from gesture.render.skeleton import landmarks, rotation
+from gesture.sources.frame import Frame
+from gesture.tracking.search import find_hands
 
 CAMERA = Camera(320, 240, 300)
 
@@ -40,3 +42,13 @@ EMPTY = {
     "slanted wall": (2000 + 2 * NOISE + 3 * np.arange(320)).astype(np.uint16),
     "speckle": (128 + 40 * NOISE).clip(0, 255).astype(np.uint8),
 }
+
+
+def hands_in(pixels, near=None, version=None, **options):
+    return find_hands(
+        Frame(pixels, "depth" if pixels.ndim == 2 else "colour", near), version, **options
+    ).hands
+
+
+def hand_in(pixels, near=None, version=None):
+    return next(iter(hands_in(pixels, near, version)), None)

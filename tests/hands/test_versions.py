@@ -14,8 +14,9 @@ from gesture.bundled import bundled
 from gesture.cli import main
 from gesture.evaluation import evaluate
 from gesture.evaluation.report import html_report
-from gesture.hands import depth
-from gesture.hands.hand import Hands
+from gesture.hands.depth.finder import DepthFinder
+from gesture.hands.depth.network import load_networks
+from gesture.hands.depth.version_2 import draw_patch
 from gesture.sources import read_frame
 from gesture.streaming.stream import Stream
 
@@ -25,11 +26,11 @@ FIVE = min(bundled("samples/5").iterdir())
 
 @pytest.fixture
 def made_up(monkeypatch):
-    def find(frame, *, limit=1, previous=(), explain=False):
-        module.calls.append(SimpleNamespace(previous=previous, explain=explain))
-        return module.answer(depth.find(frame, explain=explain))
+    def finder(frame, variant):
+        module.calls.append(frame)
+        return DepthFinder(frame, variant, load_networks(), module.draw_patch)
 
-    module = SimpleNamespace(find=find, calls=[], answer=lambda found: found)
+    module = SimpleNamespace(finder=finder, calls=[], draw_patch=draw_patch)
     monkeypatch.setitem(sys.modules, "made_up_finder", module)
     monkeypatch.setitem(hands.FINDERS, ("depth", MADE_UP), "made_up_finder")
     return module
@@ -80,31 +81,24 @@ def test_an_unknown_version_says_to_upgrade(tmp_path):
         Recognizer.load(tmp_path / "m.npz")
 
 
-def test_a_stream_hints_with_the_last_hands_of_the_same_finder(made_up):
-    stream, frame = Stream(of_version(1)), read_frame(FIVE)
-    stream.step(frame)
+def test_a_new_version_is_only_a_drawing_and_a_stream_changes_to_it_at_once(made_up):
+    made_up.draw_patch = lambda cutout: draw_patch(cutout)[::-1]
+    stream, frame = Stream(of_version(2), fps=30), read_frame(FIVE)
+    (before,) = stream.step(frame).hands
     stream.model = of_version(MADE_UP)
-    first = stream.step(frame)
-    stream.step(frame)
-    assert made_up.calls[0].previous == []
-    assert made_up.calls[1].previous is first.hands
-
-
-def test_each_hand_gets_a_prediction(made_up):
-    (two,) = depth.find(read_frame(min(bundled("samples/2").iterdir())))
-    made_up.answer = lambda found: Hands([*found, two])
-    predictions, found = of_version(MADE_UP).examine(read_frame(FIVE), limit=2)
-    assert [(one.label, one.box) for one in predictions] == [("5", found[0].box), ("2", two.box)]
+    (after,) = stream.step(frame).hands
+    assert (after.box, after.patch.tolist()) == (before.box, before.patch[::-1].tolist())
 
 
 def test_the_palms_centre_lies_in_the_box():
-    (hand,) = Recognizer.load().find_hands(read_frame(FIVE))
+    (hand,) = Recognizer.load().find_hands(read_frame(FIVE)).hands
     x, y, width, height = hand.box
     assert (x < hand.centre[0] < x + width, y < hand.centre[1] < y + height) == (True, True)
 
 
-def test_a_finders_advice_is_in_the_record_and_is_no_failure(made_up, tmp_path, capsys):
-    made_up.answer = lambda found: Hands(message="too dark")
+def test_a_finders_advice_is_in_the_record_and_is_no_failure(made_up, monkeypatch, tmp_path, capsys):
+    monkeypatch.setattr(DepthFinder, "refine", lambda *_: None)
+    monkeypatch.setattr(DepthFinder, "advice", lambda *_: "too dark")
     of_version(MADE_UP).save(tmp_path / "m.npz")
     with pytest.raises(SystemExit) as stopped:
         main(["classify", str(FIVE), "--model", str(tmp_path / "m.npz"), "--format", "jsonl"])

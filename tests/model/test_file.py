@@ -8,10 +8,10 @@ import pytest
 from drawn_hands import as_hand, drawn
 
 import gesture
-from gesture.hands.hand import Hands
 from gesture.model import file as model_file
 from gesture.model.file import FORMAT_VERSION, load_model, shipped_path
 from gesture.sources.frame import Frame
+from gesture.tracking.search import Detections
 from gesture.training.teach import teach_classifier
 
 STORED = Path(__file__).parent / "stored"
@@ -35,7 +35,7 @@ def test_a_stored_model_of_each_format_keeps_its_answers(version):
     assert expected.keys() == recognizer.classifiers.keys()
     for kind, answers in expected.items():
         for hand, answer in zip(hands, answers, strict=True):
-            (prediction,) = recognizer.name_hands(Frame(np.empty(0), kind), Hands([hand]))
+            (prediction,) = recognizer.name_hands(Frame(np.empty(0), kind), Detections([hand]))
             assert prediction.label == answer["label"]
             assert prediction.probabilities == pytest.approx(answer["probabilities"], abs=1e-3)
     assert "held-out frames" in recognizer.report

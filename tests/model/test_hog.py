@@ -33,7 +33,7 @@ def test_hog_equals_scikit_images(shape):
 def test_it_does_on_hands_too():
     find = Recognizer.load().find_hands
     patches = np.array(
-        [find(read_frame(path))[0].patch for path in sorted(bundled("samples").rglob("*.png"))[::15]]
+        [find(read_frame(path)).hands[0].patch for path in sorted(bundled("samples").rglob("*.png"))[::15]]
     )
     rows = hog_features(patches)
     assert rows.shape == (10, 1764)

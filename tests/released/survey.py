@@ -12,6 +12,7 @@ import inspect
 import io
 import json
 import operator
+import re
 import shutil
 import sys
 import tempfile
@@ -217,12 +218,13 @@ def _python():
     names = [f"{module.__name__}.{name}" for module in MODULES for name in module.__all__]
     classes = {name: named(name) for name in names if inspect.isclass(named(name))}
     errors = {name: cls for name, cls in classes.items() if issubclass(cls, Exception)}
+    manual = (Path(gesture.__file__).parents[1] / "docs/python.md").read_text(encoding="utf-8")
     members = [
         f"{name}.{member}"
         for name, cls in classes.items()
         for member in dir(cls)
         if name not in errors and not member.startswith("_") and not hasattr(tuple, member)
-        if not (inspect.getdoc(getattr(cls, member)) or "").startswith("Private")
+        if name != "gesture.Recognizer" or re.search(rf"\.{member}\b", manual)  # The rest are private.
     ]
     unmade = {*errors, "gesture.Recognizer"}  # a Recognizer comes from `load` or `train`
     return {

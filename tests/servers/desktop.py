@@ -10,12 +10,12 @@ _MODIFIERS = {"shift": 1, "ctrl": 4, "alt": 8}
 
 
 class Desktop:
-    def __init__(self, folder):
-        self._log = folder / "xev.log"
+    def __init__(self, folder, screen="200x200x8"):
+        self._log, self._screen = folder / "xev.log", screen
 
     def __enter__(self):
         xev, xvfb = program("xev"), program("Xvfb")
-        options = ["-displayfd", "1", "-screen", "0", "200x200x8", "-nolisten", "tcp", "-noreset"]
+        options = ["-displayfd", "1", "-screen", "0", self._screen, "-nolisten", "tcp", "-noreset"]
         self._server = subprocess.Popen([xvfb, *options], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
         self.display = f":{int(self._server.stdout.readline())}"
         with self._log.open("w") as log:  # with no window manager, keys go to the window under the pointer

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 from sources.pictures import depth_8bit, grey, photo, saved_video
 
-from gesture.sources import read_frames, stream_frames
+from gesture.sources import read_frames
+from gesture.sources.pixels.arrays import StreamReader
 
 SHAPE = (256, 256)
 
@@ -41,7 +42,7 @@ SCENES = {"colour": photo(), "depth": depth_8bit(SHAPE)}
 @openings
 @pytest.mark.parametrize("kind", SCENES)
 def test_arrays_take_their_kind_from_the_scene(first, kind):
-    frames = list(stream_frames([as_bgr(first)] * 40 + [as_bgr(SCENES[kind])] * 3))
+    frames = list(map(StreamReader().read, [as_bgr(first)] * 40 + [as_bgr(SCENES[kind])] * 3))
     assert [frame.kind for frame in frames[40:]] == [kind] * 3
 
 
@@ -53,10 +54,10 @@ def test_a_video_takes_its_kind_from_the_scene(first, kind, tmp_path):
 
 
 def test_a_card_may_come_before_a_grey_webcam():
-    frames = stream_frames([as_bgr(card(60, 170))] * 3 + [as_bgr(grey(photo()))])
+    frames = map(StreamReader().read, [as_bgr(card(60, 170))] * 3 + [as_bgr(grey(photo()))])
     assert {frame.kind for frame in frames} == {"colour"}
 
 
 def test_a_depth_stream_that_has_moved_stays_depth():
     moving = [as_bgr(np.roll(depth_8bit(SHAPE), 9 * step, axis=1)) for step in range(6)]
-    assert {frame.kind for frame in stream_frames([*moving, photo()])} == {"depth"}
+    assert {frame.kind for frame in map(StreamReader().read, [*moving, photo()])} == {"depth"}

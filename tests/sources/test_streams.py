@@ -4,7 +4,8 @@ import pytest
 from sources.pictures import depth_8bit, depth_scene, grey, photo, saved_video
 
 from gesture.errors import InputError
-from gesture.sources import open_stream, read_frames, stream_frames
+from gesture.sources import open_stream, read_frames
+from gesture.sources.pixels.arrays import StreamReader
 
 
 def as_bgr(pixels):
@@ -53,13 +54,13 @@ def test_what_is_no_stream_is_named(tmp_path, capfd, name, cause):
 
 def test_a_stream_of_arrays_keeps_the_kind_that_it_began_with():
     depth, picture = as_bgr(depth_8bit()), as_bgr(grey(photo()))
-    assert [frame.kind for frame in stream_frames([depth, picture])] == ["depth", "depth"]
-    assert [frame.kind for frame in stream_frames([photo(), depth])] == ["colour", "colour"]
+    assert [frame.kind for frame in map(StreamReader().read, [depth, picture])] == ["depth", "depth"]
+    assert [frame.kind for frame in map(StreamReader().read, [photo(), depth])] == ["colour", "colour"]
 
 
 @pytest.mark.parametrize(
     "first", [np.zeros((120, 160)), np.full((120, 160), 255), depth_scene() // 60, depth_scene() // 256]
 )
 def test_a_dim_or_flat_first_frame_does_not_turn_a_webcam_into_depth(first):
-    frames = stream_frames([as_bgr(first.astype(np.uint8)), photo()])
+    frames = map(StreamReader().read, [as_bgr(first.astype(np.uint8)), photo()])
     assert [(frame.kind, frame.index) for frame in frames] == [("colour", 0), ("colour", 1)]

@@ -1,31 +1,36 @@
 """Held gestures from scripted probabilities, at frame rates from a slow laptop's to a fast camera's."""
 
+from itertools import count
+
 import pytest
 
 from gesture.streaming.evidence import Sighting
 from gesture.streaming.hold import Hold
 from gesture.streaming.options import DEFAULTS, WatchOptions
+from gesture.tracking.path import Path, Point
 
 LABELS = ["1", "2", "3", "5", "fist", "other"]
 LENGTH = 100
 rates = pytest.mark.parametrize("fps", [5, 10, 30, 90])
 
 
-def seen(shape, x=0):
+def seen(shape, x=0, speed=0.0, track=1):
     """`shape` is a label, probabilities by label, or None for no hand."""
     if shape is None:
         return []
     probabilities = dict.fromkeys(LABELS, 0.0) | (shape if isinstance(shape, dict) else {shape: 1.0})
-    return [Sighting(probabilities, (x + 30, 70), (round(x), 0, 60, LENGTH))]
+    return [Sighting(track, probabilities, (round(x), 0, 60, LENGTH), speed)]
 
 
 def played(script, fps):
     """A script holds shapes with their seconds, and perhaps the hand's speed in its own lengths a second."""
-    x = 0
+    x, path, ticks = 0, Path(), count()
     for shape, seconds, *speed in script:
         for _ in range(round(seconds * fps)):
-            x += LENGTH * sum(speed) / fps
-            yield shape, x
+            x, time = x + LENGTH * sum(speed) / fps, next(ticks) / fps
+            if shape:
+                path.add(Point(time, (x, 0), LENGTH))
+            yield shape, x, path.speed
 
 
 def events_of(frames, fps, **options):
@@ -41,7 +46,9 @@ def events(script, fps, **options):
 def two_handed(left, right, fps, **options):
     """The finder gives the hands in either order."""
     pairs = enumerate(zip(played(left, fps), played(right, fps), strict=False))
-    frames = [(seen(*one) + seen(other, x + 300))[:: (-1) ** i] for i, (one, (other, x)) in pairs]
+    frames = [
+        (seen(*one) + seen(other, x + 300, speed, 2))[:: (-1) ** i] for i, (one, (other, x, speed)) in pairs
+    ]
     return events_of(frames, fps, hands=2, **options)
 
 
@@ -90,6 +97,35 @@ def test_hold_sets_the_time(fps):
     (event,) = events([("2", 1.2), (None, 1), ("3", 2)], fps, hold=1.5)
     assert (event.label, event.time) == ("3", pytest.approx(3.7, abs=1.1 / fps))
     assert labels(events([(None, 1), ("1", 0.4), ("2", 0.4)], fps, hold=0)) == "1 2"
+
+
+@pytest.mark.parametrize("fps", [10, 30])
+def test_a_hand_that_rests_in_a_near_shape_is_not_entered_by_a_run_of_misreadings(fps):
+    resting, misread = {"other": 0.85, "1": 0.15}, {"1": 0.9, "other": 0.1}
+    assert labels(events([(resting, 2), (misread, 0.7), (resting, 1)], fps)) == ""
+    assert labels(events([("other", 2), (misread, 0.7), (resting, 1)], fps)) == "1"
+    assert labels(events([(resting, 2), ("1", 0.7), (resting, 1)], fps)) == "1"
+
+
+@pytest.mark.parametrize("fps", [10, 30])
+def test_a_doubtful_gesture_takes_longer(fps):
+    doubtful = {"2": 0.6, "other": 0.4}
+    assert [labels(events([(doubtful, seconds)], fps)) for seconds in (0.7, 1.5)] == ["", "2"]
+
+
+@pytest.mark.parametrize("fps", [10, 30])
+def test_pauses_between_moves_do_not_add_up_to_a_hold(fps):
+    assert labels(events([("5", 0.8), ("5", 0.5, 3), ("5", 0.8), ("5", 0.5, -3)] * 3, fps, hold=1.2)) == ""
+
+
+@pytest.mark.parametrize("fps", [10, 30])
+def test_a_moving_hand_does_not_lose_all_its_evidence_at_once(fps):
+    steady, nudged = ([("5", 1), ("5", 0.1, speed), ("5", 2)] for speed in (0, 2.6))
+    assert events(nudged, fps, hold=1.5)[0].time < events(steady, fps, hold=1.5)[0].time + 0.85
+
+
+def test_a_hand_that_gets_a_new_track_is_not_entered_again():
+    assert labels(events_of([seen("2", track=1)] * 10 + [seen("2", track=2)] * 10, 10)) == "2"
 
 
 def test_min_confidence_sets_how_sure_it_must_be():

@@ -8,10 +8,11 @@ import pytest
 from drawn_hands import drawn
 
 from gesture import InputError, Recognizer
-from gesture.hands.hand import Hands
 from gesture.sources.frame import Frame
 from gesture.streaming.options import WatchOptions
 from gesture.streaming.stream import NOT_RAISED, OUTSIDE_ZONE, Stream
+from gesture.tracking.search import Detections
+from gesture.tracking.tracker import Track, Tracker
 
 FRAME = Frame(np.zeros((100, 400, 3), np.uint8), "colour")
 LEFT, RIGHT = (0, 0, 0.5, 1), (0.5, 0, 0.5, 1)
@@ -28,10 +29,12 @@ def colour():
 
 
 @pytest.fixture
-def seeing(colour):
+def seeing(colour, monkeypatch):
     def recognizer(*hands, classifier=colour):
         model = Recognizer({"colour": classifier})
-        model.find_hands = lambda frame, *, limit=1, previous=(): Hands(hands[:limit])
+        tracks = [Track(number, None, hand, 0, 0, 0) for number, hand in enumerate(hands)]
+        model.find_hands = lambda frame, limit: Detections(list(hands[:limit]))
+        monkeypatch.setattr(Tracker, "update", lambda self, frame, version, limit, doubtful: tracks[:limit])
         return model
 
     return recognizer
@@ -78,7 +81,7 @@ def test_a_hanging_hand_does_not_stand_in_for_one_that_shows_no_gesture(seeing):
 )
 def test_an_ignored_hand_is_no_hand_with_a_reason(seeing, options, why):
     step = Stream(seeing(hand("five", degrees=180)), WatchOptions(**options)).step(FRAME)
-    assert (step.prediction.status, step.prediction.message) == ("no_hand", why)
+    assert (step.predictions[0].status, step.predictions[0].message) == ("no_hand", why)
     assert (len(step.hands), len(step.ignored)) == (0, 1)
 
 

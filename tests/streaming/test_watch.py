@@ -75,7 +75,7 @@ def test_black_first_frames_need_no_colour_classifier(recognizer, depth):
 def test_a_missing_classifier_stops_watch_but_a_stream_still_finds_the_hand(recognizer, depth):
     colour_only = Recognizer({"colour": recognizer.classifiers["colour"]})
     step = Stream(colour_only).step(Frame(depth["2"], "depth"))
-    assert (step.prediction.status, len(step.hands)) == ("error", 1)
+    assert (step.predictions[0].status, len(step.hands)) == ("error", 1)
     with pytest.raises(ModelError, match="trained on colour"):
         list(colour_only.watch([depth["2"]]))
 

@@ -1,17 +1,17 @@
 """A gesture may look so unlike a hand that the finder doubts it. Only a model taught one takes such hands."""
 
-import sys
-from types import SimpleNamespace
+from dataclasses import replace
 
 import pytest
 from drawn_hands import copy_samples
 
 import gesture
-from gesture import Recognizer, hands
+from gesture import Recognizer
 from gesture.bundled import bundled
 from gesture.drawing import stage_pictures
-from gesture.hands import depth
-from gesture.hands.hand import Hands
+from gesture.hands.depth import version_2
+from gesture.hands.depth.finder import DepthFinder
+from gesture.hands.finder import Certainty
 from gesture.sources import read_frame
 
 FIVE = max(bundled("samples/5").iterdir())
@@ -22,12 +22,13 @@ def doubted(monkeypatch):
     """The names of the files whose hands the finder doubts."""
     names = {FIVE.name}
 
-    def find(frame, **options):
-        found = depth.find(frame, **options)
-        return Hands(doubtful=found) if frame.path.endswith(tuple(names)) else found
+    class Doubting(DepthFinder):
+        def refine(self, proposal):
+            pose = super().refine(proposal)
+            is_doubted = pose and self.frame.path.endswith(tuple(names))
+            return replace(pose, certainty=Certainty.DOUBTFUL) if is_doubted else pose
 
-    monkeypatch.setitem(sys.modules, "doubting_finder", SimpleNamespace(find=find))
-    monkeypatch.setitem(hands.FINDERS, ("depth", 2), "doubting_finder")
+    monkeypatch.setattr(version_2, "DepthFinder", Doubting)
     return names
 
 
@@ -41,6 +42,7 @@ def test_a_doubted_gesture_is_taught_stored_and_read(doubted, folder, tmp_path):
     gesture.train(folder).save(tmp_path / "m.npz")
     model = Recognizer.load(tmp_path / "m.npz")
     assert model.predict(FIVE).label == "open"
+    assert [event.label for event in model.watch([read_frame(FIVE)] * 10, fps=10)] == ["open"]
     assert "Patch" in stage_pictures(read_frame(FIVE), 2, model.takes_doubtful("depth"))
 
 
@@ -53,4 +55,5 @@ def test_one_doubted_frame_is_skipped_and_changes_nothing(doubted, folder):
 
 def test_the_shipped_model_takes_no_doubtful_hand(doubted):
     assert Recognizer.load().predict(FIVE).status == "no_hand"
+    assert list(Recognizer.load().watch([read_frame(FIVE)] * 10, fps=10)) == []
     assert list(stage_pictures(read_frame(FIVE), 2)) == ["Depth"]

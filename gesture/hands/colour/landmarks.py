@@ -9,14 +9,29 @@ import numpy as np
 
 from gesture.hands.colour.download import LANDMARK_NETWORK
 from gesture.hands.colour.network import Network, Square, heading
+from gesture.hands.hand import Side
+
+KNUCKLES = [5, 9, 13, 17]
+PALM_BONES = [(0, 1), (0, 5), (0, 9), (0, 13), (0, 17), (1, 5), (5, 9), (9, 13), (13, 17)]
+FINGER_BONES = [(joint, joint + 1) for base in (1, 5, 9, 13, 17) for joint in range(base, base + 3)]
 
 _SIZE = 224
-_DEPTH_UNIT = 0.4  # the network's z, in units of its x and y, is divided by this
+_DEPTH_UNIT = 0.4  # The network's z, in units of its x and y, is divided by this.
 _METRIC_SHARE = 0.3
-_PALM_AND_FIRST_BONES = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]
-_WRIST_AND_KNUCKLES = [0, 0, 0, 5, 9, 13, 17]  # weighted so that their mean is the palm's centre
+_SURE_SIDE = 0.8  # the network's probability of a left hand, or of a right one
+_PALM_AND_FIRST_BONES = np.array([0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18])
 
 _network = Network(LANDMARK_NETWORK, _SIZE, outputs=4, border=cv2.BORDER_REPLICATE)
+
+
+def _mean_of(*joints: int) -> np.ndarray:
+    """The weights that give the mean of these joints."""
+    return np.bincount(joints, minlength=21) / len(joints)
+
+
+_PALM_CENTRE = _mean_of(0, 0, 0, *KNUCKLES)
+_MIDDLE_KNUCKLES = _mean_of(5, 9, 9, 13)
+_THUMBWARDS = _mean_of(2, 5) - _mean_of(17)
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,49 +40,57 @@ class Landmarks:
 
     joints: np.ndarray  # (21, 3) x, y and distance, in the frame's pixels
     solid: np.ndarray  # (21, 3) the best guess at the shape in space, in any unit
-    presence: float  # the network's belief that this is a hand
-    palm_score: float = 0.0  # the detector's belief in its palm, if it looked
+    presence: float  # the network's confidence that this is a hand
+    handedness: float  # its probability of a right hand, in a frame that is no mirror image
 
-    @cached_property
+    @property
     def centre(self) -> tuple[float, float]:
-        """Of the palm."""
-        x, y = self.joints[_WRIST_AND_KNUCKLES, :2].mean(axis=0).tolist()
+        """The palm's centre, in the frame's pixels."""
+        x, y, _ = (_PALM_CENTRE @ self.joints).tolist()
         return x, y
 
     @cached_property
     def angle(self) -> float:
-        """From wrist to knuckles, in radians clockwise from up."""
-        return heading(self.joints[0], self.joints[[5, 9, 9, 13]].mean(axis=0))
+        """The direction from wrist to knuckles, in radians clockwise from up."""
+        return heading(self.joints[0].tolist(), (_MIDDLE_KNUCKLES @ self.joints).tolist())
 
     @cached_property
     def size(self) -> float:
         """The palm's size in pixels, whichever way it is turned and whatever the fingers do."""
-        return float(np.linalg.norm(self.joints[[5, 9, 13, 17]] - self.joints[0], axis=1).mean())
+        joints = self.joints.tolist()
+        return sum(math.dist(joints[0], joints[knuckle]) for knuckle in KNUCKLES) / len(KNUCKLES)
+
+    @property
+    def side(self) -> Side | None:
+        if max(self.handedness, 1 - self.handedness) < _SURE_SIDE:
+            return None
+        return "right" if self.handedness > 0.5 else "left"
 
     @property
     def thumb_on_left(self) -> bool:
-        """As the frame shows it, once the knuckles are turned up."""
-        thumbwards = self.joints[[2, 5], :2].mean(axis=0) - self.joints[17, :2]
-        return bool(thumbwards @ (math.cos(self.angle), math.sin(self.angle)) < 0)
+        """Whether the frame shows the thumb on the left, once the knuckles are turned up."""
+        x, y, _ = (_THUMBWARDS @ self.joints).tolist()
+        return x * math.cos(self.angle) + y * math.sin(self.angle) < 0
 
     def square(self) -> Square:
         """Where to look for this hand again, framed as the network was trained to see it."""
         axes = Square(np.zeros(2), 1, self.angle).axes
-        upright = self.joints[_PALM_AND_FIRST_BONES, :2] @ axes.T
-        low, high = upright.min(axis=0), upright.max(axis=0)
-        centre = (low + high) / 2 - (0, 0.1 * (high - low)[1])
-        return Square(centre @ axes, 2 * float((high - low).max()), self.angle)
+        across, along = (axes @ self.joints[_PALM_AND_FIRST_BONES, :2].T).tolist()
+        width, height = max(across) - min(across), max(along) - min(along)
+        centre = (min(across) + width / 2, min(along) + 0.4 * height)
+        return Square(centre @ axes, 2 * max(width, height), self.angle)
 
 
 def read_landmarks(bgr: np.ndarray, square: Square) -> Landmarks:
-    seen, presence, _, metric = _network(bgr, square)
+    seen, presence, handedness, metric = _network(bgr, square)
     seen = seen.reshape(21, 3) / (_SIZE, _SIZE, _SIZE * _DEPTH_UNIT)
-    joints = np.column_stack([square.to_frame(seen[:, :2]), seen[:, 2] * square.side])
+    joints = seen * square.side
+    joints[:, :2] = square.to_frame(seen[:, :2])
     # The joints as seen are the more exact, but the metric ones stay a hand's shape when it is edge-on.
     solid = (1 - _METRIC_SHARE) * _standardised(seen) + _METRIC_SHARE * _standardised(metric.reshape(21, 3))
-    return Landmarks(joints, solid, float(presence[0]))
+    return Landmarks(joints, solid, float(presence[0]), float(handedness[0]))
 
 
 def _standardised(joints: np.ndarray) -> np.ndarray:
-    centred = joints - joints.mean(axis=0)
-    return centred / max(float(np.linalg.norm(centred[:, :2])), 1e-9)
+    centred = joints - joints.sum(axis=0) / len(joints)
+    return centred / max(math.hypot(*centred[:, :2].ravel().tolist()), 1e-9)

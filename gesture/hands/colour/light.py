@@ -4,7 +4,6 @@ They are tried only where the plain frame gives no hand, and only those that the
 """
 
 import math
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import cv2
@@ -12,8 +11,7 @@ import numpy as np
 
 from gesture.sources.pixels.kinds import thinned
 
-Correction = Callable[[np.ndarray], np.ndarray]  # from a BGR frame to another of its size
-
+PLAIN = "plain"
 TOO_DARK = "too dark to see a hand: add light"
 
 # In levels of 255.
@@ -39,10 +37,6 @@ class _Levels:
     low: np.ndarray
     median: np.ndarray
     high: np.ndarray
-
-
-def plain(bgr: np.ndarray) -> np.ndarray:
-    return bgr
 
 
 def stretched(bgr: np.ndarray) -> np.ndarray:
@@ -76,33 +70,19 @@ def _blue_pixels(bgr: np.ndarray) -> np.ndarray:
     return pixels[pixels[:, 0] - pixels[:, 2] > _BLUER]
 
 
-class Lighting:
-    """One frame under each correction, made when it is first asked for."""
-
-    def __init__(self, bgr: np.ndarray) -> None:
-        self.bgr = bgr
-        self._corrected: dict[Correction, np.ndarray] = {}
-
-    def corrected(self, correction: Correction) -> np.ndarray:
-        if correction not in self._corrected:
-            self._corrected[correction] = correction(self.bgr)
-        return self._corrected[correction]
-
-    def worth_trying(self) -> Iterator[Correction]:
-        yield plain
-        yield from _corrections(self.bgr)
+CORRECTIONS = {"stretched": stretched, "swapped": swapped}  # Each maps a BGR frame to another of its size.
 
 
-def _corrections(bgr: np.ndarray) -> list[Correction]:
-    """Those that could help this frame. Most frames call for none, and cost no more than a plain search."""
+def worth_trying(bgr: np.ndarray) -> list[str]:
+    """The plain frame, and the corrections that could help it. Most frames call for none."""
     levels = _levels(bgr)
     if (levels.high - levels.low).max() < _LEAST_RANGE:
-        return []
+        return [PLAIN]
     tinted = any(level.min() < _TINTED * level.max() for level in (levels.median, levels.high))
     sample = thinned(bgr, 96)
     blue = len(_blue_pixels(sample)) > _LEAST_BLUE * sample[..., 0].size
-    wanted = {stretched: tinted or levels.median.max() < _DIM, swapped: blue}
-    return [correction for correction, is_wanted in wanted.items() if is_wanted]
+    wanted = {PLAIN: True, "stretched": tinted or levels.median.max() < _DIM, "swapped": blue}
+    return [name for name, is_wanted in wanted.items() if is_wanted]
 
 
 def advice(bgr: np.ndarray) -> str | None:

@@ -5,7 +5,7 @@ import math
 import os
 import queue
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -110,6 +110,6 @@ def opencv_runner(path: Path, names: list[str]) -> Runner:
     return run
 
 
-def heading(start: np.ndarray, end: np.ndarray) -> float:
+def heading(start: Sequence[float], end: Sequence[float]) -> float:
     """From one point of a picture to another, in radians clockwise from up."""
     return math.atan2(end[0] - start[0], start[1] - end[1])

@@ -21,7 +21,6 @@ _USUAL_BLUR = 0.08
 _BLUR_COST = 30  # in log odds
 # A frame has few places for a large palm, so a large one is seldom there by chance.
 _USUAL_SIZE = 0.1  # a radius, over the frame's mean side
-_OPEN = 0.7
 _MOST_MISSING = 0.6  # share of a hand
 HOLE_COST = 4  # in log odds; shadows often have the shape of a hand
 
@@ -55,18 +54,9 @@ class Cutout:
         misses = math.hypot(right, down), abs(growth), abs(math.atan2(sin, cos))
         return all(miss < slack * most for miss, most in zip(misses, _WELL_PLACED, strict=True))
 
-    @cached_property
-    def openness(self) -> float:
-        """The distance of the farthest fingertip, in three palm radii."""
-        return float(FROM_CROP_PALM[self.drawing[0] > 0.5].max(initial=0)) / 3
-
     @property
     def prominence(self) -> float:
-        return self.palm.prominence(self.openness)
-
-    @property
-    def is_raised(self) -> bool:
-        return self.openness > _OPEN and math.cos(self.palm.angle) > 0
+        return self.palm.prominence(float(FROM_CROP_PALM[self.drawing[0] > 0.5].max(initial=0)) / 3)
 
     @cached_property
     def is_hole(self) -> bool:

@@ -1,9 +1,10 @@
 """Where a hand is, and the upright crop around it."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
+
+from gesture.hands.finder import Circle
 
 CROP_SIZE = 64
 CROP_RADIUS = CROP_SIZE / 6.2  # the palm's, in the crop's pixels
@@ -12,29 +13,14 @@ FROM_CROP_PALM = np.hypot(*np.indices((CROP_SIZE, CROP_SIZE)) - CROP_PALM[::-1, 
 MIRRORED_CORRECTION = np.array([-1, 1, 1, 1, -1])  # what mirroring the crop does to a `Palm.correction`
 
 
-@dataclass(frozen=True)
-class Palm:
-    """In the frame's pixels."""
-
-    x: float
-    y: float
-    radius: float
-    angle: float  # where the hand points, in radians clockwise from up
-
-    @property
-    def axes(self) -> np.ndarray:
-        """Its right and its down as columns, each one radius long."""
-        cos, sin = self.radius * math.cos(self.angle), self.radius * math.sin(self.angle)
-        return np.array([[cos, -sin], [sin, cos]])
+class Palm(Circle):
+    """A palm, and the crop around it. Its sums are in plain floats, which are quicker than small arrays."""
 
     def crop_to_frame(self) -> np.ndarray:
         """The affine map from the crop's pixels to the frame's."""
-        linear = self.axes / CROP_RADIUS
-        return np.column_stack([linear, (self.x, self.y) - linear @ CROP_PALM])
-
-    def distance(self, other: "Palm") -> float:
-        """Between the centres, in this palm's radii."""
-        return math.hypot(other.x - self.x, other.y - self.y) / self.radius
+        cos, sin = (self.radius * turn(self.angle) / CROP_RADIUS for turn in (math.cos, math.sin))
+        x, y = CROP_PALM.tolist()
+        return np.array([[cos, -sin, self.x - (cos * x - sin * y)], [sin, cos, self.y - (sin * x + cos * y)]])
 
     def prominence(self, openness: float) -> float:
         """How much it looks shown to the camera: an open, raised, near hand goes before one that rests.
@@ -45,13 +31,13 @@ class Palm:
 
     def correction(self, other: "Palm") -> np.ndarray:
         """`other` from here: right and down in radii, the log of its size, cosine and sine of its turn."""
-        shift = self.axes.T @ (other.x - self.x, other.y - self.y) / self.radius**2
+        shift = _turned((other.x - self.x) / self.radius, (other.y - self.y) / self.radius, -self.angle)
         turn = other.angle - self.angle
         return np.array([*shift, math.log(other.radius / self.radius), math.cos(turn), math.sin(turn)])
 
     def corrected(self, correction: np.ndarray) -> "Palm":
         right, down, growth, cos, sin = correction.tolist()
-        x, y = (self.axes @ (right, down)).tolist()
+        x, y = _turned(right * self.radius, down * self.radius, self.angle)
         angle = math.remainder(self.angle + math.atan2(sin, cos), math.tau)
         return Palm(self.x + x, self.y + y, self.radius * math.exp(growth), angle)
 
@@ -61,5 +47,10 @@ class Palm:
     def mapped(self, matrix: np.ndarray) -> "Palm":
         """Under an affine map that keeps shapes, and may mirror them."""
         x, y = (matrix @ (self.x, self.y, 1)).tolist()
-        right, down = (matrix[:, :2] @ -self.axes[:, 1]).tolist()
+        right, down = (matrix[:, :2] @ _turned(0, -self.radius, self.angle)).tolist()
         return Palm(x, y, math.hypot(right, down), math.atan2(right, -down))
+
+
+def _turned(x: float, y: float, angle: float) -> tuple[float, float]:
+    cos, sin = math.cos(angle), math.sin(angle)
+    return cos * x - sin * y, sin * x + cos * y

@@ -3,6 +3,7 @@
 Every later stage compares differences of depth with each other, so unit and offset never matter.
 """
 
+import functools
 from dataclasses import dataclass
 
 import cv2
@@ -45,7 +46,7 @@ class Surface:
     def window(self, to_frame: np.ndarray, size: tuple[int, int]) -> Window:
         """`size` is width and height, and `to_frame` the affine map from its pixels to the frame's."""
         values = cv2.warpAffine(self.pixels, to_frame, size, flags=_SAMPLING)
-        inside = cv2.warpAffine(np.ones(self.pixels.shape, np.uint8), to_frame, size, flags=_SAMPLING)
+        inside = cv2.warpAffine(_ones(self.pixels.shape), to_frame, size, flags=_SAMPLING)
         is_valid = self.is_valid(values)
         valid = is_valid.astype(np.float32)
         depth = cv2.copyTo(values, is_valid.view(np.uint8)).astype(np.float32, copy=False)
@@ -71,6 +72,11 @@ def read_surface(pixels: np.ndarray, near: Near) -> Surface:
     step = float(steps[steps > 0].min(initial=survey[0] if survey[0] == survey[-1] else np.inf))
     quantiles = survey[np.arange(QUANTILES) * (survey.size - 1) // (QUANTILES - 1)]
     return Surface(pixels, near, (floor, ceiling), step, quantiles)
+
+
+@functools.lru_cache(maxsize=2)
+def _ones(shape: tuple[int, ...]) -> np.ndarray:
+    return np.ones(shape, np.uint8)
 
 
 def _rings(rows: np.ndarray) -> bool:

@@ -1,7 +1,7 @@
 """From arrays to frames: one shape for each kind, whatever the array came as."""
 
-from collections.abc import Generator, Iterable
 from dataclasses import replace
+from itertools import count
 
 import cv2
 import numpy as np
@@ -40,29 +40,30 @@ def matrix_frame(array: np.ndarray, options: ReadOptions) -> Frame:
     return frame
 
 
-def stream_frames(
-    arrays: Iterable[np.ndarray | Frame], options: ReadOptions = AS_FOUND
-) -> Generator[Frame, None, None]:
-    """Numbered frames of one kind, which the first array that shows anything decides.
+class StreamReader:
+    """Makes a stream's arrays numbered frames of one kind, which the first array that shows anything decides.
 
     Until a grey picture that passed for depth has changed a few times, one with colour overrules it.
     """
-    opening, doubts = Opening(), 0 if options.kind else _DOUBTS
-    for index, array in enumerate(arrays):
+
+    def __init__(self, options: ReadOptions = AS_FOUND) -> None:
+        self._options, self._opening, self._indices = options, Opening(), count()
+        self._doubts = 0 if options.kind else _DOUBTS
+
+    def read(self, array: np.ndarray | Frame) -> Frame:
         if isinstance(array, Frame):
-            yield array
-            continue
-        pixels = _checked(array)
-        if not doubts or pixels.ndim == 2 or pixels.dtype != np.uint8:
-            frame, doubts = to_frame(pixels, options), 0
-            options = replace(options, kind=frame.kind)
-        elif np.percentile(thinned(pixels, 100), 99.9) < _DIM or opening.shows_nothing(pixels):
+            return array
+        pixels, options = _checked(array), self._options
+        if not self._doubts or pixels.ndim == 2 or pixels.dtype != np.uint8:
+            frame, self._doubts = to_frame(pixels, options), 0
+            self._options = replace(options, kind=frame.kind)
+        elif np.percentile(thinned(pixels, 100), 99.9) < _DIM or self._opening.shows_nothing(pixels):
             frame = to_frame(pixels, replace(options, kind=options.kind or "colour"))
         else:
             frame = to_frame(pixels, options if is_grey(pixels) else replace(options, kind=None))
-            doubts = 0 if frame.kind == "colour" else doubts - (not opening.repeats)
-            options = replace(options, kind=frame.kind)
-        yield replace(frame, index=index)
+            self._doubts = 0 if frame.kind == "colour" else self._doubts - (not self._opening.repeats)
+            self._options = replace(options, kind=frame.kind)
+        return replace(frame, index=next(self._indices))
 
 
 def _decoded(pixels: np.ndarray, options: ReadOptions) -> np.ndarray:

@@ -8,8 +8,8 @@ import streamlit as st
 
 from gesture.drawing import frame_picture
 from gesture.errors import GestureError
-from gesture.hands import NEWEST_VERSIONS, finder
 from gesture.sources import read_frames
+from gesture.tracking.search import find_hands
 from gesture.ui.components.widgets import tile
 
 SIDE = 144
@@ -38,7 +38,7 @@ def _thumbnail(path: Path, modified: int) -> tuple[np.ndarray, bool]:
     with closing(read_frames(path)) as frames:
         frame = next(frames)
     picture = frame_picture(frame)
-    if hands := finder(frame.kind, NEWEST_VERSIONS[frame.kind])(frame).or_doubtful():
+    if hands := find_hands(frame, doubtful=True).hands:
         x, y, width, height = hands[0].box
         side = min(round(max(width, height) * (1 + 2 * _MARGIN)), *picture.shape[:2])
         left = np.clip(x + (width - side) // 2, 0, picture.shape[1] - side)

@@ -13,7 +13,6 @@ from gesture.drawing import frame_picture
 from gesture.errors import InputError
 from gesture.hands.hand import Hand
 from gesture.sources.frame import Frame
-from gesture.streaming.idle import IdleGate
 from gesture.streaming.stream import Step, Stream
 from gesture.ui.components.widgets import sentence
 from gesture.ui.live.tab import Tab
@@ -32,7 +31,7 @@ class Connection:
     def __init__(self, tab: Tab, source: str, held: str | None = None) -> None:
         """`held` was entered through an earlier connection, and its hand may still be up."""
         self._tab, self._source = tab, source
-        self._stream = Stream(tab.recognizer, gate=IdleGate())
+        self._stream = Stream(tab.recognizer)
         self._carried = None if source in _RECORDINGS else held
         self._first_time: float | None = None
 
@@ -42,8 +41,7 @@ class Connection:
     def answer_played(self, frame: Frame | None) -> Reply:
         """The reply carries the picture too. None is the end of the source."""
         if frame is None:
-            _, event = self._stream.finish()
-            return {"ended": True, "entered": event and event.label}
+            return {"ended": True, "entered": _event_label(self._stream.finish())}
         picture = frame_picture(frame)
         if (scale := _PICTURE_SIDE / max(picture.shape)) < 1:
             picture = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
@@ -66,7 +64,7 @@ class Connection:
             self._stream.interrupt()
         self._stream.model, self._stream.options = self._tab.recognizer, self._tab.options
         step = self._stream.step(frame)
-        prediction = step.prediction
+        prediction = step.predictions[0]
         message = prediction.message and sentence(prediction.message)
         reply: Reply = {
             "size": frame.pixels.shape[1::-1],
@@ -78,7 +76,7 @@ class Connection:
                 for reading in step.readings
             ],
             "message" if prediction.status == "error" else "advice": message,
-            "hands": [_drawable(hand) for hand in sorted(step.hands, key=lambda hand: hand.centre[0])],
+            "hands": [_drawable(hand) for hand in step.hands],
             "ignored": [_outline(hand) for hand in step.ignored],
             "restarted": restarted,
             "entered": self._entered(step),
@@ -92,18 +90,22 @@ class Connection:
 
     def _entered(self, step: Step) -> str | None:
         """The step's event, unless it is of a gesture that has been up since the connection before."""
-        now = step.frame.time or 0.0
+        now = step.time
         self._first_time = now if self._first_time is None else self._first_time
-        label, carried = step.event.label if step.event else None, self._carried
+        label, carried = _event_label(step), self._carried
         overdue = now - self._first_time > self._tab.options.hold + _CARRIED_FOR
         if label or (overdue and step.label != carried):
             self._carried = None
         return None if label == carried else label
 
 
+def _event_label(step: Step) -> str | None:
+    return step.events[0].label if step.events else None
+
+
 def _steady_status(step: Step) -> str:
     """A status that goes by the smoothed label. "unsure" is a gesture that doesn't lead yet."""
-    status = step.prediction.status
+    status = step.predictions[0].status
     if step.label is not None and status != "error":
         return "ok"
     return "unsure" if status == "ok" else status

@@ -5,10 +5,12 @@ from concurrent.futures import ThreadPoolExecutor
 import cv2
 import numpy as np
 import pytest
+from hands.plain_scenes import hand_in
 from rendered_photos import photo_of, webcam_frame
 
 from gesture import Recognizer
-from gesture.hands.colour import find_colour_hand, landmarks, network, palms
+from gesture.drawing import stage_pictures
+from gesture.hands.colour import landmarks, network, palms
 from gesture.sources.frame import Frame
 
 pytestmark = pytest.mark.usefixtures("hand_networks")
@@ -27,7 +29,7 @@ def photos():
 @pytest.mark.parametrize("quarters", range(4))
 @pytest.mark.parametrize("mirrored", [False, True])
 def test_either_hand_at_any_rotation(recognizer, photos, quarters, mirrored):
-    upright = find_colour_hand(photos["2"])
+    upright = hand_in(photos["2"])
     photo = np.rot90(photos["2"][:, ::-1] if mirrored else photos["2"], -quarters)
     (prediction,), (hand,) = recognizer.examine(Frame(photo, "colour"))
     expected = (-upright.angle if mirrored else upright.angle) + quarters * math.pi / 2
@@ -39,7 +41,7 @@ def test_either_hand_at_any_rotation(recognizer, photos, quarters, mirrored):
 def test_a_large_photo_gives_the_same_box_in_its_own_pixels(photos):
     small = webcam_frame((photos["4"], 300, 300))
     large = cv2.resize(small, None, fx=7, fy=7)
-    np.testing.assert_allclose(np.divide(find_colour_hand(large).box, 7), find_colour_hand(small).box, atol=8)
+    np.testing.assert_allclose(np.divide(hand_in(large).box, 7), hand_in(small).box, atol=8)
 
 
 @pytest.mark.parametrize(("large", "small"), [("1", "4"), ("4", "1")])
@@ -51,19 +53,19 @@ def test_the_larger_of_two_hands_counts(recognizer, photos, large, small):
 
 @pytest.mark.parametrize("shape", [(1, 1), (2, 3000), (3000, 1), (480, 640)])
 def test_noise_of_any_size_has_no_hand(shape):
-    assert find_colour_hand(np.random.default_rng(0).integers(0, 255, (*shape, 3), np.uint8)) is None
+    assert hand_in(np.random.default_rng(0).integers(0, 255, (*shape, 3), np.uint8)) is None
 
 
-def test_stages_are_pictured_on_request_only(photos):
-    assert find_colour_hand(photos["1"]).stages == {}
-    assert list(find_colour_hand(photos["1"], explain=True).stages) == ["Hand region", "Landmarks"]
+def test_each_stage_is_pictured(photos):
+    stages = stage_pictures(Frame(photos["1"], "colour"), 1)
+    assert list(stages) == ["Colour", "Hand region", "Landmarks", "Patch", "HOG"]
 
 
 def test_threads_do_not_disturb_each_other(photos):
     frames = list(photos.values()) * 3
     with ThreadPoolExecutor(3) as pool:
-        for frame, hand in zip(frames, list(pool.map(find_colour_hand, frames)), strict=True):
-            np.testing.assert_array_equal(hand.patch, find_colour_hand(frame).patch)
+        for frame, hand in zip(frames, list(pool.map(hand_in, frames)), strict=True):
+            np.testing.assert_array_equal(hand.patch, hand_in(frame).patch)
 
 
 def test_opencv_answers_as_litert_does_and_neither_prints(photos, monkeypatch, capfd):
@@ -72,7 +74,7 @@ def test_opencv_answers_as_litert_does_and_neither_prints(photos, monkeypatch, c
         monkeypatch.setattr(network, "litert_runner", runner)
         for module in (palms, landmarks):
             monkeypatch.setattr(module._network, "_idle", queue.SimpleQueue())
-        hands.append(find_colour_hand(photos["2"]))
+        hands.append(hand_in(photos["2"]))
     np.testing.assert_allclose(hands[0].box, hands[1].box, atol=1)
     assert np.abs(hands[0].patch - hands[1].patch).mean() < 1e-4
     assert capfd.readouterr() == ("", "")

@@ -5,11 +5,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from gesture.hands import finder_for
 from gesture.hands.colour import landmarks
 from gesture.hands.colour.network import Square
-from gesture.hands.colour.relief import draw_patch
-from gesture.hands.colour.shape import to_hand
+from gesture.hands.colour.palms import palm_in
+from gesture.hands.colour.version_1 import draw_patch
+from gesture.hands.finder import Proposal
 from gesture.render.skeleton import rotation
+from gesture.sources.frame import Frame
 
 # Rendered skeletons in the form of the landmark network's two outputs, and what they were drawn as.
 GOLDEN = dict(np.load(Path(__file__).with_name("golden_patches_1.npz")))
@@ -20,7 +23,8 @@ PHOTO = np.zeros((300, 400, 3), np.uint8)
 def test_the_networks_answer_is_drawn_as_it_always_was(index, monkeypatch):
     outputs = [GOLDEN["seen"][index], np.ones(1), np.ones(1), GOLDEN["metric"][index]]
     monkeypatch.setattr(landmarks, "_network", lambda bgr, square: outputs)
-    hand = to_hand(PHOTO, landmarks.read_landmarks(PHOTO, Square(np.array([200.0, 150.0]), 250, 0.4)))
+    finder, palm = finder_for(Frame(PHOTO, "colour"), 1), palm_in(Square(np.array([200.0, 150.0]), 250, 0.4))
+    hand = finder.hand(finder.refine(Proposal(palm, "plain")))
     assert hand.patch.dtype == np.float32
     np.testing.assert_allclose(hand.patch, GOLDEN["patches"][index], atol=2e-3)
 

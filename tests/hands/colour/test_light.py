@@ -1,10 +1,15 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from bad_light import LIGHTS
 from rendered_photos import photo_of, webcam_frame
 
 from gesture import Recognizer
-from gesture.hands.colour import light, palms, search
+from gesture.hands import finder_for
+from gesture.hands.colour import finder, light, palms
+from gesture.sources.frame import Frame
+from gesture.tracking.search import find_poses
 
 pytestmark = pytest.mark.usefixtures("hand_networks")
 
@@ -23,7 +28,7 @@ def looks(monkeypatch):
     """The frames that the detector was shown."""
     shown = []
     monkeypatch.setattr(
-        search, "find_palms", lambda bgr, view: shown.append(bgr) or palms.find_palms(bgr, view)
+        finder, "find_palms", lambda bgr, view: shown.append(bgr) or palms.find_palms(bgr, view)
     )
     return shown
 
@@ -37,7 +42,7 @@ def test_a_still_and_a_stream_are_read_in_bad_light(recognizer, name):
 def test_a_frame_that_gives_a_hand_is_not_corrected(recognizer, looks):
     frame = webcam_frame((photo_of("3"), 160, 320))
     frame[:50] = (200, 90, 40)
-    assert list(light.Lighting(frame).worth_trying()) == [light.plain, light.swapped]
+    assert light.worth_trying(frame) == [light.PLAIN, "swapped"]
     assert recognizer.predict(frame).label == "3"
     assert all(np.array_equal(seen, frame) for seen in looks)
 
@@ -52,6 +57,12 @@ def test_a_stream_first_tries_what_worked_last(recognizer, looks):
 
     assert [event.label for event in recognizer.watch(frames(), fps=10, kind="colour")] == ["5"]
     assert looks[0].max() > 200
+
+
+def test_a_stream_does_not_keep_a_correction_that_it_did_not_need():
+    finder = finder_for(Frame(webcam_frame((photo_of("3"), 160, 320)), "colour"), 1)
+    (pose,), _ = find_poses(finder, 1, doubtful=False)
+    assert finder.variant_after(replace(pose, variant="swapped")) == light.PLAIN
 
 
 def test_too_dark_is_said_only_of_a_dark_frame(recognizer):

@@ -4,17 +4,14 @@ import sys
 import cv2
 import numpy as np
 import pytest
-from hands.plain_scenes import EMPTY, box_of, scene
+from hands.plain_scenes import EMPTY, box_of, hands_in, scene
 
 from gesture import Recognizer
 from gesture.bundled import bundled
-from gesture.hands.depth import find
+from gesture.drawing import stage_pictures
 from gesture.hands.depth.surface import read_surface
 from gesture.sources.frame import Frame
-
-
-def hands_in(depth, near=None, **options):
-    return find(Frame(depth, "depth", near), **options)
+from gesture.tracking.search import Detections, find_hands
 
 
 def overlap(hand, mask):
@@ -105,8 +102,7 @@ def test_every_word_for_invalid_is_read(invalid):
 
 @pytest.mark.parametrize("name", EMPTY)
 def test_an_empty_frame_has_no_hand_and_no_hint(name):
-    hands = hands_in(EMPTY[name])
-    assert (hands, hands.message) == ([], None)
+    assert find_hands(Frame(EMPTY[name], "depth")) == Detections([], None)
 
 
 @pytest.mark.filterwarnings("error")
@@ -118,7 +114,8 @@ def test_any_crop_of_any_type_gives_valid_hands():
         crop = depth[top : top + rng.integers(1, 140), left : left + rng.integers(1, 140)]
         crop = crop * (rng.random(crop.shape) > rng.random() ** 3)
         crop = [crop, crop * 1e-30, crop * 1e25, crop.astype(">i4"), crop > 700][rng.integers(5)]
-        for hand in hands_in(crop, limit=2, explain=True):
+        stage_pictures(Frame(crop, "depth"), 2)
+        for hand in hands_in(crop, limit=2):
             x, y, width, height = hand.box
             assert 0 <= x < x + width <= crop.shape[1] and 0 <= y < y + height <= crop.shape[0]
             assert hand.patch.dtype == np.float32 and 0 <= hand.patch.min() <= hand.patch.max() <= 1
@@ -126,8 +123,8 @@ def test_any_crop_of_any_type_gives_valid_hands():
 
 def test_the_stages_show_the_background_removed():
     depth, mask = scene()
-    stages = hands_in(depth, explain=True)[0].stages
-    assert list(stages) == ["Foreground", "Hand region"]
+    stages = stage_pictures(Frame(depth, "depth"), 2)
+    assert list(stages) == ["Depth", "Foreground", "Hand region", "Patch", "HOG"]
     foreground = stages["Foreground"].any(axis=2)
     assert foreground[mask].mean() > 0.9
     assert foreground[depth > 1400].mean() < 0.01

@@ -4,9 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-
-from gesture.hands.depth import find
-from gesture.sources.frame import Frame
+from hands.plain_scenes import hands_in
 
 # Rendered frames, and the patches that were cut from them.
 GOLDEN = dict(np.load(Path(__file__).with_name("golden_patches_2.npz")))
@@ -14,7 +12,7 @@ GOLDEN = dict(np.load(Path(__file__).with_name("golden_patches_2.npz")))
 
 @pytest.mark.parametrize("index", range(len(GOLDEN["patches"])))
 def test_a_frame_gives_the_patch_that_it_always_did(index):
-    (hand,) = find(Frame(GOLDEN[f"frame_{index}"], "depth"))
+    (hand,) = hands_in(GOLDEN[f"frame_{index}"], version=2)
     # Another processor's rounding may move a few samples of the crop, and no more.
     assert np.abs(hand.patch - GOLDEN["patches"][index]).mean() < 1e-3
     assert hand.angle == pytest.approx(GOLDEN["angles"][index], abs=0.01)

@@ -1,13 +1,12 @@
 import numpy as np
 import pytest
-from hands.plain_scenes import scene
+from hands.plain_scenes import hand_in, scene
 
-from gesture.hands import depth
+from gesture.hands.depth import finder
 from gesture.hands.depth.cutter import cut_once
 from gesture.hands.depth.network import load_networks
 from gesture.hands.depth.palm import Palm
 from gesture.hands.depth.surface import read_surface
-from gesture.sources.frame import Frame
 
 FORMS = ["index", "index+middle", "four", "five", "fist", "horns"]
 
@@ -25,9 +24,9 @@ def test_refining_makes_the_left_and_the_right_hand_more_alike(monkeypatch):
     frames = [scene(form, roll)[0] for form in FORMS for roll in (0, 1)]
 
     def unlikeness():
-        pairs = [[depth.find(Frame(one, "depth"))[0].patch for one in (f, f[:, ::-1])] for f in frames]
+        pairs = [[hand_in(one).patch for one in (f, f[:, ::-1])] for f in frames]
         return np.mean([np.abs(right - left[:, ::-1]) for right, left in pairs])
 
     after = unlikeness()
-    monkeypatch.setattr(depth, "refined", lambda cutout, _: cutout)
+    monkeypatch.setattr(finder, "refined", lambda cutout, _: cutout)
     assert after < 0.8 * unlikeness()

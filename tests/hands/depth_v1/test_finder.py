@@ -1,10 +1,15 @@
+from functools import partial
+
 import numpy as np
 import pytest
-from hands.plain_scenes import EMPTY, box_of, scene
+from hands.plain_scenes import EMPTY, box_of, hand_in, scene
 
-from gesture.hands.depth_v1 import find_depth_hand
+from gesture.drawing import stage_pictures
 from gesture.hands.depth_v1.rings import emptiest
 from gesture.hands.depth_v1.surface import read_surface
+from gesture.sources.frame import Frame
+
+find_depth_hand = partial(hand_in, version=1)
 
 
 @pytest.mark.parametrize("form", ["five", "index", "fist"])
@@ -80,7 +85,9 @@ def test_any_crop_gives_a_valid_hand_or_none():
     for _ in range(150):
         top, left = rng.integers(0, (200, 260))
         crop = depth[top : top + rng.integers(1, 140), left : left + rng.integers(1, 140)]
-        hand = find_depth_hand(crop * (rng.random(crop.shape) > rng.random() ** 3), explain=True)
+        crop = crop * (rng.random(crop.shape) > rng.random() ** 3)
+        hand = find_depth_hand(crop)
+        assert ("Patch" in stage_pictures(Frame(crop, "depth"), 1)) == (hand is not None)
         if hand is not None:
             x, y, width, height = hand.box
             assert 0 <= x < x + width <= crop.shape[1] and 0 <= y < y + height <= crop.shape[0]
@@ -89,8 +96,8 @@ def test_any_crop_gives_a_valid_hand_or_none():
 
 def test_the_stages_show_less_and_less():
     depth, mask = scene()
-    stages = find_depth_hand(depth, explain=True).stages
-    assert list(stages) == ["Foreground", "Hand region"]
+    stages = stage_pictures(Frame(depth, "depth"), 1)
+    assert list(stages) == ["Depth", "Foreground", "Hand region", "Patch", "HOG"]
     foreground = stages["Foreground"].any(axis=2)
     assert foreground[mask].mean() > 0.95
     assert foreground[depth > 1400].mean() < 0.01

@@ -4,8 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-
-from gesture.hands.depth_v1 import find_depth_hand
+from hands.plain_scenes import hand_in
 
 # Rendered frames, and the patches that were cut from them.
 GOLDEN = dict(np.load(Path(__file__).with_name("golden_patches_1.npz")))
@@ -13,7 +12,7 @@ GOLDEN = dict(np.load(Path(__file__).with_name("golden_patches_1.npz")))
 
 @pytest.mark.parametrize("index", range(len(GOLDEN["patches"])))
 def test_a_frame_gives_the_patch_that_it_always_did(index):
-    hand = find_depth_hand(GOLDEN[f"frame_{index}"])
+    hand = hand_in(GOLDEN[f"frame_{index}"], version=1)
     # Another processor's rounding may flip a few pixels of the outline, and no more.
     assert np.abs(hand.patch - GOLDEN["patches"][index]).mean() < 1e-3
     assert hand.angle == pytest.approx(GOLDEN["angles"][index], abs=0.01)

@@ -1,4 +1,4 @@
-"""From 21 joints to a patch: the hand turned to face the camera, thumb on the right, and drawn as relief.
+"""Colour patch version 1: 21 joints turned to face the camera, thumb on the right, and drawn as relief.
 
 Stored models depend on every number here: a change needs a new patch version.
 """
@@ -9,11 +9,10 @@ import cv2
 import numpy as np
 
 from gesture.compiled import compiled
+from gesture.hands.colour.finder import ColourFinder
+from gesture.hands.colour.landmarks import FINGER_BONES, KNUCKLES, PALM_BONES
 from gesture.hands.hand import PATCH_SIZE
-
-KNUCKLES = [5, 9, 13, 17]
-PALM_BONES = [(0, 1), (0, 5), (0, 9), (0, 13), (0, 17), (1, 5), (5, 9), (9, 13), (13, 17)]
-FINGER_BONES = [(joint, joint + 1) for base in (1, 5, 9, 13, 17) for joint in range(base, base + 3)]
+from gesture.sources.frame import Frame
 
 _KNUCKLE_SPAN = 0.66  # of a usual hand, in palms: the mean distance from the wrist to a knuckle
 _PIXELS_PER_PALM = 26.0
@@ -24,6 +23,10 @@ _RADII = np.array([4.0] * len(PALM_BONES) + [2.6] * len(FINGER_BONES))
 _BRIGHTNESS = np.array([0.35] * len(PALM_BONES) + [0.5] * len(FINGER_BONES))
 _BRIGHTNESS_PER_PIXEL = 0.02
 _BLUR = 0.7
+
+
+def finder(frame: Frame, variant: str | None = None) -> ColourFinder:
+    return ColourFinder(frame, variant, draw_patch)
 
 
 def draw_patch(joints: np.ndarray) -> np.ndarray:

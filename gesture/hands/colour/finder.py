@@ -1,0 +1,147 @@
+"""Proposes palms with the detector, and places and judges each with the landmark network."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from gesture.hands.colour import light
+from gesture.hands.colour.landmarks import Landmarks, read_landmarks
+from gesture.hands.colour.network import Square
+from gesture.hands.colour.palms import find_palms, palm_in, square_around
+from gesture.hands.colour.shape import stages, to_hand
+from gesture.hands.finder import Certainty, Circle, Finder, Pose, Proposal, View
+from gesture.hands.hand import Hand
+from gesture.sources.frame import Frame
+
+# These are the landmark network's confidence in a hand.
+_WORTH_REFRAMING = 0.1
+_STILL_THERE = 0.6
+_LIKELY = 0.8
+_SURE = 0.95  # An elbow or a cheek seldom gets this far, and a hand that holds still nearly always does.
+
+# These are the detector's confidence in a palm.
+_LIKELY_PALM = 0.3
+_SURE_PALM = 0.75
+
+_MOST_FAINT, _MOST_WIDENED = 8, 4
+_WIDENING = 1.6
+
+
+@dataclass(frozen=True, eq=False)
+class ColourPose(Pose):
+    landmarks: Landmarks
+
+    def covers(self, palm: Circle) -> bool:
+        """A few fingers can look like a small hand, so a palm among the joints is this hand's too."""
+        hull = cv2.convexHull(self.landmarks.joints[:, :2].astype(np.float32))
+        return super().covers(palm) or cv2.pointPolygonTest(hull, (palm.x, palm.y), False) >= 0
+
+
+class ColourFinder(Finder[ColourPose]):
+    """Its variants are the corrections in `light`."""
+
+    momentum = 0.6  # A rising hand would outrun its last square, and lose its fingertips.
+
+    def __init__(
+        self, frame: Frame, variant: str | None, draw_patch: Callable[[np.ndarray], np.ndarray]
+    ) -> None:
+        super().__init__(frame, variant)
+        self._draw_patch = draw_patch
+        self._pictures = {light.PLAIN: frame.pixels}
+
+    def views(self) -> Iterator[View]:
+        first = self.variant or light.PLAIN
+        yield from self._framings(first)
+        for variant in light.worth_trying(self.frame.pixels):
+            if variant != first:
+                yield from self._framings(variant)
+
+    def detect(self, view: View) -> list[Proposal]:
+        square = Square(np.array([view.x, view.y]), view.side, view.angle)
+        palms = find_palms(self._picture(view.variant), square)
+        proposals = [
+            Proposal(palm, view.variant, score, long_shot=score < _LIKELY_PALM) for score, palm in palms
+        ]
+        return sorted(proposals, key=lambda proposal: -_prominence(proposal.palm.radius, proposal.palm.angle))
+
+    def long_shots(self, proposals: Sequence[Proposal]) -> list[Proposal]:
+        """The faint palms, and the best ones widened: the detector may take a part of a hand for its palm."""
+        best = sorted(proposals, key=lambda proposal: -proposal.score)
+        widened = [replace(one, palm=_widened(one.palm), long_shot=True) for one in best[:_MOST_WIDENED]]
+        return [proposal for proposal in best if proposal.long_shot][:_MOST_FAINT] + widened
+
+    def refine(self, proposal: Proposal) -> ColourPose | None:
+        bgr, read = self._picture(proposal.variant), read_landmarks if proposal.followed else _read_twice
+        landmarks = read(bgr, square_around(proposal.palm))
+        if landmarks.presence < _LIKELY and proposal.score >= _SURE_PALM and not proposal.long_shot:
+            # Left for the long shots, a large hand would lose to a small one that ends the search.
+            landmarks = read(bgr, square_around(_widened(proposal.palm)))
+        certainty = _certainty(landmarks.presence, proposal)
+        if certainty is None:
+            return None
+        palm, prominence = palm_in(landmarks.square()), _prominence(landmarks.size, landmarks.angle)
+        return ColourPose(palm, proposal.variant, certainty, landmarks.presence, prominence, True, landmarks)
+
+    def hand(self, pose: ColourPose, followed: bool = False) -> Hand:
+        return to_hand(pose.landmarks, self._draw_patch(pose.landmarks.solid), self.frame.pixels.shape)
+
+    def stages(self, pose: ColourPose) -> dict[str, np.ndarray]:
+        return stages(self._picture(pose.variant), pose.landmarks)
+
+    def variant_after(self, pose: ColourPose) -> str:
+        """A correction may have found the hand only because its turn had come."""
+        plain = [] if pose.variant == light.PLAIN else self.detect(next(self._framings(light.PLAIN)))
+        return (
+            light.PLAIN if any(pose.covers(one.palm) and not one.long_shot for one in plain) else pose.variant
+        )
+
+    def advice(self, poses: Sequence[ColourPose]) -> str | None:
+        return light.advice(self.frame.pixels)
+
+    def _framings(self, variant: str) -> Iterator[View]:
+        """The detector sees 192 pixels, and often finds in one framing a palm that it misses in another."""
+        height, width = self.frame.pixels.shape[:2]
+        x, y, long, short = width / 2, height / 2, max(width, height), min(width, height)
+        yield View(x, y, long, variant)
+        yield View(x, y, 1.7 * long, variant)  # A hand that fills the frame needs a border.
+        if long > 1.2 * short:
+            yield View(short / 2, short / 2, short, variant)
+            yield View(width - short / 2, height - short / 2, short, variant)
+        for angle in (-0.6, 0.6):
+            yield View(x, y, 1.2 * long, variant, angle)
+
+    def _picture(self, variant: str) -> np.ndarray:
+        if variant not in self._pictures:
+            self._pictures[variant] = light.CORRECTIONS[variant](self.frame.pixels)
+        return self._pictures[variant]
+
+
+def _read_twice(bgr: np.ndarray, square: Square) -> Landmarks:
+    """An unsure reading is repeated in the square that it suggests."""
+    landmarks = read_landmarks(bgr, square)
+    return (
+        read_landmarks(bgr, landmarks.square())
+        if _WORTH_REFRAMING <= landmarks.presence < _SURE
+        else landmarks
+    )
+
+
+def _certainty(presence: float, proposal: Proposal) -> Certainty | None:
+    if presence >= _SURE:
+        return Certainty.SURE
+    if presence < (_STILL_THERE if proposal.followed else _LIKELY):
+        return None
+    return Certainty.CONFIRMED if proposal.score >= _SURE_PALM else Certainty.LIKELY
+
+
+def _prominence(size: float, angle: float) -> float:
+    """A larger hand counts for more, and so does one that is raised rather than hanging."""
+    return size * (1 + 0.25 * math.cos(angle))
+
+
+def _widened(palm: Circle) -> Circle:
+    square = square_around(palm)
+    return palm_in(replace(square, side=_WIDENING * square.side))

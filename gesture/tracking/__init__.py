@@ -1,0 +1,1 @@
+"""Searches frames for hands, and follows them through a stream. It serves depth and colour alike."""

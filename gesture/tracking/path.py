@@ -1,0 +1,35 @@
+"""Where a hand has been of late, and how fast it goes."""
+
+import math
+from collections import deque
+from typing import NamedTuple
+
+_KEPT_SECONDS = 2.0
+_SPEED_SECONDS = 0.2  # Over a shorter time, the finder's jitter would pass for speed.
+_ROUNDING = 1e-6
+
+
+class Point(NamedTuple):
+    time: float
+    centre: tuple[float, float]  # of the palm, which stays put when the fingers move
+    length: float  # of the hand, in pixels
+
+
+class Path:
+    def __init__(self) -> None:
+        self.points: deque[Point] = deque()
+        self.speed = 0.0  # in hand lengths a second
+
+    def add(self, point: Point) -> None:
+        self.points.append(point)
+        while len(self.points) > 2 and point.time - self.points[0].time > _KEPT_SECONDS:
+            self.points.popleft()
+        recent = []
+        for earlier in reversed(self.points):
+            recent.append(earlier)
+            if point.time - earlier.time >= _SPEED_SECONDS - _ROUNDING:
+                break
+        first, middle = recent[-1], recent[(len(recent) - 1) // 2]  # A waving hand comes back.
+        way = math.dist(first.centre, middle.centre) + math.dist(middle.centre, point.centre)
+        duration = max(point.time - first.time, _SPEED_SECONDS / 2)
+        self.speed = way / duration / max(point.length, first.length)

@@ -1,0 +1,178 @@
+"""Follows the hands of one stream, and runs a network only where the picture has changed.
+
+A hand that has moved is placed again from its last pose, without the detector. New hands are searched for
+one view at a time, within a budget.
+
+As in ByteTrack (Zhang et al., 2022), it takes a surer hand to begin a track than to carry one on. A finder
+that is given its own last answer will follow an elbow for ever, so a track has to keep being confirmed.
+"""
+
+import math
+from dataclasses import dataclass, field, replace
+from itertools import count
+
+from gesture.hands import finder_for
+from gesture.hands.finder import AnyFinder, Certainty, Pose, Proposal, View
+from gesture.hands.hand import Hand
+from gesture.sources.frame import Frame
+from gesture.tracking.motion import Motion
+from gesture.tracking.path import Path, Point
+from gesture.tracking.schedule import Schedule
+from gesture.tracking.search import Search, non_max_suppression, rank
+
+# With no hand in view, the search gets all that a frame affords. With one, it gets these runs a second.
+_BUDGET_WITH_VACANCY = 7.0  # Another hand is wanted, or a followed one hangs or is in doubt.
+_BUDGET_FOR_RIVALS = 0.7
+_PROPOSAL_COST = 0.6  # in detector runs
+
+_UNCONFIRMED_SECONDS = 0.35  # A track is lost after this long without a confident detection.
+_LOST_SECONDS = 1.0  # A lost track keeps its identity for this long.
+_LOST_REACH = 8.0  # A hand within this many palm radii of a lost track takes it up.
+# A still hand is read again after a share of the time that it has been still. Early on, one misreading must
+# not stand for many frames, and later a finger may have moved unnoticed.
+_PAUSE_SHARE = 0.25
+_LONGEST_PAUSE_SECONDS = 2.0
+_STILL_SPEED = 0.6  # hand lengths a second; a steady wave can pass for noise
+_RIVAL_MARGIN = 1.15  # A rival must be this much more prominent, so that two like hands don't take turns.
+
+
+@dataclass(eq=False)
+class Track:
+    """One hand over time. `hand` is the very same object until the finder places it again."""
+
+    id: int
+    pose: Pose
+    hand: Hand
+    read_at: float  # when the finder last placed it
+    moved_at: float
+    confirmed_at: float
+    shift: tuple[float, float] = (0.0, 0.0)  # of the palm, between its last two readings
+    path: Path = field(default_factory=Path)
+
+    @property
+    def seen_at(self) -> float:
+        return self.path.points[-1].time
+
+    @property
+    def is_moving(self) -> bool:
+        return self.path.speed > _STILL_SPEED
+
+    @property
+    def fills_its_place(self) -> bool:
+        """Whether it is surely raised, or on its way, so that a better hand is hardly worth a search."""
+        is_raised = self.pose.certainty is Certainty.SURE and math.cos(self.hand.angle) > 0
+        return is_raised or self.is_moving
+
+
+class Tracker:
+    """The state of one stream. It starts afresh when the frames change in kind or size, or time runs back."""
+
+    def __init__(self) -> None:
+        self._ids = count(1)
+        self.reset()
+
+    def reset(self) -> None:
+        self.tracks: list[Track] = []  # the hands in view, from the most prominent on
+        self.advice: str | None = None  # tells the user why there is none
+        self._lost: list[Track] = []
+        self._schedule = Schedule()
+        self._setting: object = None
+        self._variant: str | None = None  # the last that gave a hand
+        self._time, self._limit = 0.0, 0
+
+    def update(self, frame: Frame, version: int, limit: int = 1, doubtful: bool = False) -> list[Track]:
+        """Follows at most `limit` hands into a timed frame. `doubtful` is as in `find_hands`."""
+        time, setting = frame.time or 0.0, (frame.kind, frame.near, frame.pixels.shape, version, doubtful)
+        if setting != self._setting or time < self._time:
+            self.reset()
+            self._motion, self._setting, self._time = Motion(frame), setting, time
+        elapsed, self._time = time - self._time, time
+        self._lost = [track for track in self._lost if time - track.seen_at <= _LOST_SECONDS]
+        finder, schedule, before = finder_for(frame, version, self._variant), self._schedule, self.tracks
+        least = Certainty.DOUBTFUL if doubtful else Certainty.CONFIRMED
+        if len(before) >= limit and all(track.is_moving for track in before):
+            self._motion.pause()  # Their arms would only draw the search to themselves.
+        elif motion := self._motion.update(frame, elapsed, [track.hand.box for track in before]):
+            schedule.wake(motion)
+
+        self._keep([track for track in before[:limit] if self._follow(track, finder, least)], finder)
+        expected = limit if limit > self._limit else len(before[:limit])
+        if len(self.tracks) < expected:
+            schedule.hurry()
+        self._limit, vacancy = limit, sum(track.fills_its_place for track in self.tracks) < limit
+        budget = _BUDGET_WITH_VACANCY if vacancy else _BUDGET_FOR_RIVALS
+        schedule.earn(elapsed * budget if self.tracks else math.inf, finder.runs_a_frame)
+        while due := schedule.next_view(finder, thorough=vacancy):
+            self._search(finder, *due, least)
+            if self.tracks:
+                break
+        if len(self.tracks) < expected:
+            schedule.wake()
+
+        for track in self.tracks:
+            track.path.add(Point(time, track.hand.centre, max(*track.hand.box[2:], 1)))
+            if track.read_at == time:
+                self._motion.settle(track.hand.box)
+        return self.tracks
+
+    def _follow(self, track: Track, finder: AnyFinder, least: Certainty) -> bool:
+        """Places the hand again if that is due, and tells whether it is still there."""
+        pause = min(_PAUSE_SHARE * (track.read_at - track.moved_at), _LONGEST_PAUSE_SECONDS)
+        if track.is_moving or self._motion.is_near(track.hand.box):
+            track.moved_at = self._time
+        elif self._time - track.read_at < pause:
+            return True
+        (x, y), last = track.shift, track.pose.palm
+        ahead = replace(last, x=last.x + finder.momentum * x, y=last.y + finder.momentum * y)
+        pose = finder.refine(Proposal(ahead, track.pose.variant, followed=True))
+        if pose is None or not pose.readable:
+            return False
+        if pose.certainty >= least:
+            track.confirmed_at = self._time
+        elif pose.certainty < Certainty.LIKELY or self._time - track.confirmed_at > _UNCONFIRMED_SECONDS:
+            return False
+        track.pose, track.hand, track.read_at = pose, finder.hand(pose, followed=True), self._time
+        track.shift = (pose.palm.x - last.x, pose.palm.y - last.y)
+        return True
+
+    def _search(self, finder: AnyFinder, view: View, long_shots: bool, least: Certainty) -> None:
+        known = [track.pose for track in self.tracks]
+        sure = sum(pose.certainty is Certainty.SURE for pose in known)
+        search = Search(finder, max(self._limit - sure, 1), known)
+        search.look(view)
+        if long_shots and not search.is_done:
+            search.take_long_shots(most=3)
+        self._schedule.spend(1 + _PROPOSAL_COST * len(search.tried))
+
+        found = [
+            pose for pose in search.poses if pose not in known and pose.readable and pose.certainty >= least
+        ]
+        poses = non_max_suppression(known + found, finder.mixes_variants)
+        self._keep([track for track in self.tracks if track.pose in poses], finder)
+        poses.sort(key=lambda pose: rank(pose, _RIVAL_MARGIN if pose in known[:1] else 1), reverse=True)
+        followed, tracks = {track.pose: track for track in self.tracks}, list[Track]()
+        for pose in poses[: self._limit]:
+            if pose in followed or not tracks or pose.certainty >= Certainty.CONFIRMED:
+                tracks.append(followed.get(pose) or self._begin(pose, finder))
+        self._keep(tracks, finder)
+
+        # A view that shows less than the first may miss the cause, so it can give advice but not end it.
+        advice = None if tracks else finder.advice(search.poses)
+        if advice or tracks or view == next(finder.views()):
+            self.advice = advice
+
+    def _begin(self, pose: Pose, finder: AnyFinder) -> Track:
+        """A new hand carries on the nearest track that was lost a moment ago, or begins another."""
+        hand, time, self._variant = finder.hand(pose), self._time, finder.variant_after(pose)
+        nearest = min(self._lost, key=lambda track: pose.palm.distance(track.pose.palm), default=None)
+        if nearest is None or pose.palm.distance(nearest.pose.palm) > _LOST_REACH:
+            return Track(next(self._ids), pose, hand, time, time, time)
+        self._lost.remove(nearest)
+        return Track(nearest.id, pose, hand, time, nearest.moved_at, time, path=nearest.path)
+
+    def _keep(self, tracks: list[Track], finder: AnyFinder) -> None:
+        """All other tracks are lost, as is one that has slid onto another's hand."""
+        distinct = non_max_suppression([track.pose for track in tracks], finder.mixes_variants)
+        kept = [track for track in tracks if track.pose in distinct]
+        self._lost += [track for track in self.tracks if track not in kept]
+        self.tracks = kept
