@@ -31,8 +31,10 @@ def pytest_itemcollected(item):
 
 
 def pytest_sessionstart():
-    # A shell's background job ignores Ctrl-C, and so would every process that a test interrupts.
+    # A background job ignores Ctrl-C or a hang-up, and so would every process that a test interrupts.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    if hasattr(signal, "SIGHUP"):
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 @pytest.fixture(scope="session")

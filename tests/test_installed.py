@@ -79,7 +79,7 @@ def test_the_wheel_is_small_and_installs_two_packages(wheel):
 
 def test_what_is_declared_is_what_is_imported():
     imported = set()
-    for path in (ROOT / "app.py", *ROOT.glob("gesture/**/*.py")):
+    for path in (ROOT / "app.py", *ROOT.glob("gesture/**/*.py"), ROOT / "svm/_compiled.py"):
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 modules = [node.module] if isinstance(node, ast.ImportFrom) else [a.name for a in node.names]

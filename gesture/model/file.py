@@ -131,6 +131,8 @@ def _to_arrays(classifier: Classifier) -> Arrays:
     arrays["svm.support_vectors"] = arrays["svm.support_vectors"].astype(np.float16)
     arrays["patch_version"] = np.array(classifier.patch_version)
     options = {"hanging": sorted(classifier.hanging), "takes_doubtful": classifier.takes_doubtful}
+    if not (classifier.novelty or any(options.values())):
+        options = {}  # A shipped classifier that is carried over keeps its bytes.
     arrays["validation"] = np.array(json.dumps(_without_names(classifier.validation) | options))
     if classifier.direction_weight:
         arrays["direction_weight"] = np.array(float(classifier.direction_weight))

@@ -131,7 +131,7 @@ def test_a_model_can_be_extended_in_place(run, folder, tmp_path):
 )
 def test_mistakes_are_refused_before_any_work(run, folder, monkeypatch, arguments, message):
     monkeypatch.chdir(folder.parent)
-    monkeypatch.setattr(collecting, "finder", lambda *_: pytest.fail("training began"))
+    monkeypatch.setattr(collecting, "find_hands", lambda *_, **__: pytest.fail("training began"))
     (folder.parent / "file").write_text("text")
     code, out, err = run(*arguments)
     assert (code, out) == (2, "")
@@ -146,7 +146,7 @@ def test_too_much_input_is_refused(folder, monkeypatch, limit):
 
 
 @pytest.mark.parametrize(
-    "step", ["gesture.training.samples.finder", "svm.SVC.fit", "numpy.lib.format.write_array"]
+    "step", ["gesture.training.samples.find_hands", "svm.SVC.fit", "numpy.lib.format.write_array"]
 )
 def test_ctrl_c_ends_quietly_and_leaves_the_earlier_model(run, folder, tmp_path, monkeypatch, step):
     (model := tmp_path / "m.npz").write_bytes(earlier := shipped_path("colour").read_bytes())
