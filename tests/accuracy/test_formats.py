@@ -122,15 +122,18 @@ def test_every_depth_still_is_read_as_depth(data):
     assert {read_frame(path).kind for path in walk([data / "depth"])} == {"depth"}
 
 
-def test_every_photo_is_read_as_colour_and_so_are_the_greyscale_copies(data):
+@pytest.mark.parametrize(
+    ("sets", "most"), [("ankara hagrid own-style rooms two-hands webcam", 5), ("backs signs standing", 1)]
+)
+def test_every_photo_is_read_as_colour_and_so_are_the_greyscale_copies(data, sets, most):
     misread = []
-    for path in walk([data / "colour"]):
+    for path in walk([data / "colour" / name for name in sets.split()]):
         frame = read_frame(path)
         assert frame.kind == "colour", path
         grey = cv2.cvtColor(frame.pixels, cv2.COLOR_BGR2GRAY)
         if to_frame(np.dstack([grey] * 3)).kind != "colour":
             misread.append(path)
-    assert len(misread) <= 5, misread  # of 960
+    assert len(misread) <= most, misread
 
 
 def test_every_video_is_read_as_its_kind_and_in_full(data):

@@ -20,7 +20,7 @@ class Desktop:
         self.display = f":{int(self._server.stdout.readline())}"
         with self._log.open("w") as log:  # with no window manager, keys go to the window under the pointer
             self._window = subprocess.Popen(
-                [program("stdbuf"), "-oL", xev, "-geometry", "200x200+0+0"],
+                [program("stdbuf"), "-oL", xev, "-geometry", self._screen.rpartition("x")[0] + "+0+0"],
                 env=os.environ | {"DISPLAY": self.display},
                 stdout=log,
             )
