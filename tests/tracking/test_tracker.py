@@ -199,8 +199,9 @@ def test_a_still_hand_is_read_ever_less_often_but_not_forgotten(room):
     assert room.show([], 2.2)[-1] == []
 
 
-def test_a_hand_that_has_settled_somewhere_else_is_left_alone_again(room):
-    room.show([Thing(100)], 1)
+@pytest.mark.parametrize("before", [Thing(100), Thing(130, painted=False)], ids=["moved", "changed shape"])
+def test_a_hand_that_has_settled_is_left_alone_again(room, before):
+    room.show([before], 1)
     room.show([Thing(130)], 1)
     room.show([Thing(130)], 3)
     assert len(room.runs) < 0.5 * 3 * FPS
