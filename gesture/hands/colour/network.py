@@ -38,11 +38,11 @@ class Square:
         """The frame's x and y of `points`, which run from 0 to 1 across the square."""
         return self.centre + (points - 0.5) * self.side @ self.axes
 
-    def cut(self, image: np.ndarray, size: int, border: int, smooth: bool = True) -> np.ndarray:
+    def cut(self, image: np.ndarray, size: int, border: int) -> np.ndarray:
         step = self.side / size
         matrix = np.column_stack([self.axes.T * step, self.to_frame(np.full(2, 0.5 / size))])
         # Sampling a large photo sparsely would turn its grain into noise.
-        while smooth and step > 4 and min(image.shape[:2]) > 1:
+        while step > 4 and min(image.shape[:2]) > 1:
             image = cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
             matrix, step = matrix / 2, step / 2
         matrix[:, 2] -= 0.5
