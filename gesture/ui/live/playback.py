@@ -34,13 +34,14 @@ def sample_files() -> dict[str, list[Path]]:
 
 def replay_samples(tab: Tab) -> Frames:
     """For ever, counting from 1 to 5, each held as a person would hold it. `tab` keeps the place."""
+    first = tab.samples_played  # The connection before this one may still read a sample while it closes.
 
     def held() -> Iterator[Frame]:
-        ticks = count(tab.samples_played * _FRAMES_A_SAMPLE)
+        ticks = count(first * _FRAMES_A_SAMPLE)
         in_turn = chain.from_iterable(zip_longest(*sample_files().values()))
-        for path in islice(cycle(filter(None, in_turn)), tab.samples_played, None):
+        for played, path in islice(enumerate(cycle(filter(None, in_turn)), 1), first, None):
             frame = read_frame(path)
-            tab.samples_played += 1
+            tab.samples_played = played
             for tick in islice(ticks, _FRAMES_A_SAMPLE):
                 yield replace(frame, index=tick, time=tick / _SAMPLE_RATE)
 
