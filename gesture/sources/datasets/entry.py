@@ -7,6 +7,7 @@ from typing import Literal
 from gesture.writing.scratch import Scratch
 
 Layout = Literal["label", "person/label"]
+Split = Literal["train", "validation", "test"]
 
 
 @dataclass(frozen=True)
@@ -19,3 +20,4 @@ class Entry:
     person: str | None = None
     problem: str | None = None  # why it can't be read, where that is known without trying
     scratch: Scratch | None = field(default=None, repr=False, compare=False)  # keeps a copy in being
+    split: Split | None = None  # the part of a published set that it belongs to
