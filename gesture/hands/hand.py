@@ -24,3 +24,6 @@ class Hand:
     doubtful: bool = False  # The finder hardly takes it for a hand.
     joints: np.ndarray | None = None  # (21, 3) x, y and distance
     side: Side | None = None  # the person's own, if the frame is no mirror image
+    # The cosine between the palm's normal and the way to the camera: 1 for a palm, 0 edge on, -1 for a back.
+    # Depth doesn't tell a palm from a back, so there it is never negative.
+    facing: float | None = None

@@ -32,6 +32,7 @@ def _mean_of(*joints: int) -> np.ndarray:
 _PALM_CENTRE = _mean_of(0, 0, 0, *KNUCKLES)
 _MIDDLE_KNUCKLES = _mean_of(5, 9, 9, 13)
 _THUMBWARDS = _mean_of(2, 5) - _mean_of(17)
+_PALM_AXES = np.array([_mean_of(5, 5, 5, 9) - _mean_of(13, 17, 17, 17), _mean_of(*KNUCKLES) - _mean_of(0)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +66,13 @@ class Landmarks:
         if max(self.handedness, 1 - self.handedness) < _SURE_SIDE:
             return None
         return "right" if self.handedness > 0.5 else "left"
+
+    @property
+    def facing(self) -> float:
+        """As `Hand.facing`. A right palm and a left back have the same joints, so handedness decides."""
+        (ax, ay, az), (ux, uy, uz) = (_PALM_AXES @ self.solid).tolist()
+        normal = (ay * uz - az * uy, az * ux - ax * uz, ax * uy - ay * ux)
+        return normal[2] / max(math.hypot(*normal), 1e-9) * (-1 if self.handedness > 0.5 else 1)
 
     @property
     def thumb_on_left(self) -> bool:

@@ -25,6 +25,7 @@ def to_hand(landmarks: Landmarks, patch: np.ndarray, frame_shape: tuple[int, ...
         flipped=landmarks.thumb_on_left,
         joints=landmarks.joints,
         side=landmarks.side,
+        facing=landmarks.facing,
     )
 
 
