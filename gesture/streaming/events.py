@@ -8,6 +8,10 @@ from typing import Any
 
 from gesture.hands.hand import Box
 
+# Directions are the person's own, as they face the camera.
+SWIPES = ("swipe_left", "swipe_right")
+MOVES = ("up", "down", "left", "right", "clockwise", "anticlockwise")
+
 _DIGITS = frozenset("0123456789")
 
 
@@ -17,7 +21,7 @@ def _now() -> str:
 
 @dataclass(frozen=True)
 class HeldGesture:
-    """A gesture that was held."""
+    """A gesture that was held, a step of its slide or dial, or a swipe."""
 
     time: float  # seconds since the stream began
     label: str
@@ -25,6 +29,7 @@ class HeldGesture:
     clock: str = field(default_factory=_now, compare=False)  # ISO 8601, with the local offset
     box: Box | None = None  # around both hands, if two show it
     hands: tuple[str, ...] | None = None  # each hand's label from left to right, if two may count
+    move: str | None = None  # one of `MOVES` for a step
 
     def record(self) -> dict[str, Any]:
         record = {
@@ -34,7 +39,8 @@ class HeldGesture:
             "clock": self.clock,
             "box": self.box and list(self.box),
         }
-        return record if self.hands is None else record | {"hands": list(self.hands)}
+        optional = {"hands": self.hands and list(self.hands), "move": self.move}
+        return record | {field: value for field, value in optional.items() if value}
 
 
 @dataclass(frozen=True)
@@ -64,8 +70,8 @@ def joint_label(labels: Sequence[str]) -> str:
     return str(sum(map(int, labels))) if _DIGITS.issuperset(labels) else "+".join(labels)
 
 
-def event_labels(gestures: Iterable[str], hands: int = 1) -> list[str]:
+def event_labels(gestures: Iterable[str], hands: int = 1, moves: bool = False) -> list[str]:
     """Every label that an event can have, given a model's gestures."""
     gestures = list(gestures)
     together = [joint_label(pair) for pair in product(gestures, repeat=2)] if hands > 1 else []
-    return list(dict.fromkeys(gestures + together))
+    return list(dict.fromkeys(gestures + together + list(SWIPES if moves else ())))

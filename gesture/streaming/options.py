@@ -34,15 +34,21 @@ class WatchOptions:
     min_confidence: float = DEFAULT_MIN_CONFIDENCE
     only: Collection[str | int] | str | None = None  # becomes a frozenset of labels
     zone: Sequence[float] | str | None = None  # becomes a Zone, which must hold the palm's centre
-    raised: bool = False  # only hands that point up or sideways
+    raised: bool = False  # only gestures that are shown to the camera
+    rotate: int = 0  # degrees clockwise that stand the frames upright
+    mirrored: bool = False  # The frames are a mirror image.
+    moves: bool = False  # swipes, and the steps of slides and dials
 
     def __post_init__(self) -> None:
         check_hands(self.hands)
         check_min_confidence(self.min_confidence)
         if not _is_number(self.hold) or not 0 <= self.hold < math.inf:
             raise InputError(f"hold must be a number of seconds, 0 or more, got {self.hold!r}")
-        if self.raised not in (True, False):
-            raise InputError(f"raised must be true or false, got {self.raised!r}")
+        for name in ("raised", "mirrored", "moves"):
+            if getattr(self, name) not in (True, False):
+                raise InputError(f"{name} must be true or false, got {getattr(self, name)!r}")
+        if self.rotate not in (0, 90, 180, 270):
+            raise InputError(f"rotate must be 90, 180 or 270 degrees, got {self.rotate!r}")
         if self.only is not None:
             object.__setattr__(self, "only", _labels(self.only))
         if self.zone is not None:
