@@ -12,7 +12,7 @@ from gesture.streaming.options import WatchOptions
 PARTNER_WAIT = 0.8  # where two hands count, that a change in one waits for the other
 _LONGEST_WAIT = 1.6  # if the other is in view and on its way
 _LONGEST_FRAME = 0.25  # a longer gap may be a stall, and says nothing of what was shown meanwhile
-_FORGOTTEN = 1.0  # that one of two hands is unseen
+_FORGOTTEN = 1.0  # that one of two hands is unseen, or a gesture that was up when the frames broke off
 
 _Shown = dict[Evidence, str]  # the label of each hand that shows a gesture, from left to right
 
@@ -30,12 +30,19 @@ class _Candidate:
 class Hold:
     """One stream's memory of what its hands have been showing."""
 
-    def __init__(self) -> None:
+    def __init__(self, carried: str | None = None) -> None:
+        """`carried` was entered before the frames broke off. While it stays up, it is not entered again."""
         self.held: HeldGesture | None = None  # the last event, until its gesture ends
+        self._carried, self._carried_unseen = carried, 0.0
         self._hands: list[Evidence] = []
         self._entered: _Shown = {}  # what the last event was of
         self._candidate: _Candidate | None = None
         self._time: float | None = None
+
+    @property
+    def still_up(self) -> str | None:
+        """The label of the last entry while its gesture is up, even if that was before a break."""
+        return self.held.label if self.held else self._carried
 
     @property
     def readings(self) -> list[Reading]:
@@ -51,7 +58,12 @@ class Hold:
             hand.add(sighting, elapsed, options.min_confidence, options.hold)
         self._hands = sorted(matched, key=lambda hand: hand.last.box[0] + hand.last.box[2] / 2)
         if not all(hand.entered and hand in matched for hand in self._entered):
-            self.held = None
+            self.held = self._carried = None
+        elif self._carried and not self._entered:
+            labels = [reading.label for reading in self.readings if reading.label]
+            is_up = labels and joint_label(labels) == self._carried
+            self._carried_unseen = 0.0 if is_up else self._carried_unseen + elapsed
+            self._carried = self._carried if self._carried_unseen < _FORGOTTEN else None
         due = self._due(time, elapsed, options)
         return self._enter(due, time, options) if due else None
 
@@ -63,9 +75,11 @@ class Hold:
     def _enter(self, due: _Candidate, time: float, options: WatchOptions) -> HeldGesture | None:
         for hand, label in due.shown.items():
             hand.entered = label
+        if self._entered or due.event.label != self._carried:
+            self._carried = None
         self._entered, self._candidate = due.shown, None
         wanted = options.only is None or due.event.label in options.only
-        self.held = replace(due.event, time=time) if wanted else None
+        self.held = replace(due.event, time=time) if wanted and not self._carried else None
         return self.held
 
     def _seat(self, sightings: Sequence[Sighting], most: int) -> dict[Evidence, Sighting | None]:

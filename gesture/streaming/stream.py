@@ -121,10 +121,17 @@ class Stream:
             yield step
         yield self.finish()
 
-    def interrupt(self) -> Release | None:
-        """Ends what is held, when the frames end or break off. The stream may go on afterwards."""
-        held, self._hold = self._hold.held, Hold()
-        self._tracker.reset()
+    @property
+    def still_up(self) -> str | None:
+        """The label of the last entry while its gesture is up, for a stream that takes over from this one."""
+        return self._hold.still_up
+
+    def interrupt(self, still_up: str | None = None) -> Release | None:
+        """Ends what is held, when the frames end or break off. The stream may go on afterwards.
+
+        A gesture that is then still up is not entered again. `still_up` names one from an earlier stream.
+        """
+        held, self._hold = self._hold.held, Hold(still_up or self.still_up)
         return Release(self._time, held) if held else None
 
     def _step_after(

@@ -172,7 +172,7 @@ def test_a_hook_that_hangs_costs_no_frame(watch, monkeypatch):
 
 
 def test_a_webcam_is_waited_for_on_request_and_one_thread_does_the_work(watch, monkeypatch):
-    attempts, pools = iter([None, "2", None, None, "2"]), []
+    attempts, pools = iter([None, "2", None, None, "3"]), []
 
     def camera(*_):
         if (shown := next(attempts, "")) == "":
@@ -190,6 +190,24 @@ def test_a_webcam_is_waited_for_on_request_and_one_thread_does_the_work(watch, m
     assert run.said == [away, "The camera is there now.", away, "The camera is back.", away]
     assert ["released" in record for record in run.records] == [False, True] * 2
     assert set(pools) == {1}
+
+
+def test_a_gesture_that_is_held_through_an_outage_acts_once(tmp_path):
+    shown, rules = [picture("2")], tmp_path / "rules.toml"
+    with MjpegCamera(lambda _: shown[0], FPS) as camera, Hook() as hook:
+        rules.write_text(
+            f'rule = [{{gesture = 2, post = "{hook.url}"}}, {{gesture = 3, post = "{hook.url}"}}]'
+        )
+        with service(tmp_path, camera.url, "--rules", rules):
+            wait_for(lambda: hook.posts)
+            camera.kill()
+            camera.start()
+            wait_for(lambda: "The camera is back" in (tmp_path / "err").read_text())
+            back = len(camera.film.times)
+            wait_for(lambda: len(camera.film.times) > back + 2 * FPS)
+            shown[0] = picture("3")
+            wait_for(lambda: "3" in hook.labels())
+    assert hook.labels() == ["2", "3"]
 
 
 @pytest.mark.parametrize(

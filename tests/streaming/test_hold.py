@@ -33,8 +33,8 @@ def played(script, fps):
             yield shape, x, path.speed
 
 
-def events_of(frames, fps, **options):
-    hold, chosen = Hold(), WatchOptions(**options)
+def events_of(frames, fps, carried=None, **options):
+    hold, chosen = Hold(carried), WatchOptions(**options)
     steps = [hold.step(i / fps, sightings, chosen) for i, sightings in enumerate(frames)]
     return [event for event in steps if event]
 
@@ -194,3 +194,23 @@ def test_a_two_handed_event_names_each_hand_and_boxes_both():
 
 def test_only_goes_by_the_sum():
     assert labels(two_handed([("5", 6)], [("1", 2), ("2", 2), ("3", 2)], 10, only="7")) == "7"
+
+
+@rates
+@pytest.mark.parametrize(
+    ("script", "entered"),
+    [
+        ([("2", 5)], ""),
+        ([(None, 0.6), ("2", 5)], ""),
+        ([(None, 1.4), ("2", 1)], "2"),
+        ([("2", 1), (None, 0.8), ("2", 1)], "2"),
+        ([("3", 0.8), ("2", 1)], "3 2"),
+    ],
+)
+def test_a_gesture_from_before_a_break_counts_again_only_after_it_was_lowered(fps, script, entered):
+    assert labels(events(script, fps, carried="2")) == entered
+
+
+def test_two_hands_and_a_long_hold_are_carried_over_a_break_too():
+    assert two_handed([("5", 4)], [(None, 0.4), ("2", 3.6)], 10, carried="7") == []
+    assert events([("2", 5)], 10, carried="2", hold=3) == []

@@ -105,6 +105,14 @@ def test_the_keywords_reach_the_rules(seeing):
     assert (entered(recognizer, hold=3), entered(recognizer, min_confidence=1)) == ([], [])
 
 
+def test_a_gesture_that_stays_up_through_breaks_is_entered_and_released_once(seeing):
+    stream, events, releases = Stream(seeing(hand("five"))), [], []
+    for tick in range(40):
+        events += stream.step(replace(FRAME, time=tick / 10)).events
+        releases += filter(None, [stream.interrupt()] if tick in (9, 11, 25, 39) else [])
+    assert (len(events), len(releases), stream.still_up) == (1, 1, "5")
+
+
 def test_a_release_follows_each_event(seeing):
     stream = Stream(seeing(hand("five")))
     steps = [stream.step(replace(FRAME, time=tick / 10)) for tick in range(10)]

@@ -22,7 +22,6 @@ Reply = dict[str, Any]
 MAX_SIDE = 1280  # of a webcam frame; the viewer sends 640 at most
 _PICTURE_SIDE = 800
 _RECORDINGS = ("video", "samples")
-_CARRIED_FOR = 1.5  # seconds beyond the hold
 
 
 class Connection:
@@ -32,8 +31,8 @@ class Connection:
         """`held` was entered through an earlier connection, and its hand may still be up."""
         self._tab, self._source = tab, source
         self._stream = Stream(tab.recognizer)
-        self._carried = None if source in _RECORDINGS else held
-        self._first_time: float | None = None
+        if source not in _RECORDINGS:
+            self._stream.interrupt(held)
 
     def answer_webcam(self, jpeg: bytes) -> Reply:
         return self._answer(Frame(_decode(jpeg), "colour"))
@@ -61,7 +60,7 @@ class Connection:
         self._tab.playing = self
         restarted = self._source in _RECORDINGS and frame.index == 0
         if restarted:
-            self._stream.interrupt()
+            self._stream = Stream(self._tab.recognizer)
         self._stream.model, self._stream.options = self._tab.recognizer, self._tab.options
         step = self._stream.step(frame)
         prediction = step.predictions[0]
@@ -79,24 +78,14 @@ class Connection:
             "hands": [_drawable(hand) for hand in step.hands],
             "ignored": [_outline(hand) for hand in step.ignored],
             "restarted": restarted,
-            "entered": self._entered(step),
-            "held": step.held.label if step.held else self._carried,
+            "entered": _event_label(step),
+            "held": self._stream.still_up,
         }
         recording = self._tab.recording
         if recording and not recording.finished:
             reply["recording"] = recording.offer(frame, bool(step.hands), time.monotonic())
             reply["recorded"] = recording.finished
         return reply
-
-    def _entered(self, step: Step) -> str | None:
-        """The step's event, unless it is of a gesture that has been up since the connection before."""
-        now = step.time
-        self._first_time = now if self._first_time is None else self._first_time
-        label, carried = _event_label(step), self._carried
-        overdue = now - self._first_time > self._tab.options.hold + _CARRIED_FOR
-        if label or (overdue and step.label != carried):
-            self._carried = None
-        return None if label == carried else label
 
 
 def _event_label(step: Step) -> str | None:
