@@ -56,9 +56,8 @@ def lines(
         yield from (_table_line(prediction, width) for prediction in predictions)
 
 
-def csv_bytes(predictions: Sequence[Prediction]) -> bytes:
+def csv_bytes(predictions: Sequence[Prediction], labels: Sequence[str]) -> bytes:
     """A whole CSV file, with the byte order mark by which Excel knows UTF-8."""
-    labels = sorted({label for prediction in predictions for label in prediction.probabilities})
     return "".join(lines(predictions, "csv", labels)).encode("utf-8-sig", "backslashreplace")
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from gesture.bundled import bundled
 from gesture.evaluation.entries import examine_entries
+from gesture.evaluation.omissions import Omissions
 from gesture.evaluation.result import Evaluation, summarise
 from gesture.model.model import Model
 from gesture.sources.datasets.entry import Layout
@@ -28,7 +29,8 @@ def evaluate(
 ) -> Evaluation:
     """`inputs` are those of `dirs`, where the caller has gathered them. Progress is counted in files."""
     options = options or ReadOptions()
-    entries = (inputs or inputs_of(model, dirs)).entries
+    inputs = inputs or inputs_of(model, dirs)
+    entries = inputs.entries
     answers, reached = [], set()
     for answer in examine_entries(model, entries, options):
         answers.append(answer)
@@ -36,4 +38,4 @@ def evaluate(
         on_progress(len(reached), len(entries))
     rendered = all(folder.resolve() == bundled("samples") for folder in dirs)
     source = SAMPLES_TITLE if rendered else ", ".join(folder.resolve().name for folder in dirs)
-    return summarise(model, answers, source, options, rendered)
+    return summarise(model, answers, source, options, rendered, Omissions.of(inputs, dirs))

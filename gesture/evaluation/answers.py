@@ -1,15 +1,23 @@
 """What the model said of one frame, and how that compares with the truth."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
 from gesture.model.prediction import Prediction, Status, accepted_label
-from gesture.sources.datasets.entry import Entry
+from gesture.sources.datasets.entry import Entry, Split
 from gesture.sources.frame import Kind
 
 Tone = Literal["right", "wrong", "declined"]
 
 STATUS_TITLES: dict[Status, str] = {"unknown": "unknown", "no_hand": "no hand", "error": "error"}
+
+
+def apart(title: str, labels: Collection[str]) -> str:
+    """A status's title, in brackets if a gesture has that name too."""
+    while title in labels:
+        title = f"({title})"
+    return title
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,11 +28,15 @@ class Answer:
     truth: str = ""  # empty for a frame that has no label
     scored: bool = True  # False if the truth is `other`, `none` or a label that the model lacks
     entry: Entry | None = None  # it also keeps an unpacked or uploaded copy in being
-    seen: bool = False  # the model has learnt from this very frame
+    seen: bool = False  # the model has learnt from this frame, or from a copy of it
 
     @property
     def person(self) -> str | None:
         return self.entry.person if self.entry else None
+
+    @property
+    def split(self) -> Split | None:
+        return self.entry.split if self.entry else None
 
     @property
     def shown(self) -> str | None:
@@ -38,7 +50,9 @@ class Answer:
 
     @property
     def said(self) -> str:
-        return self.prediction.label or STATUS_TITLES[self.prediction.status]
+        prediction = self.prediction
+        gestures = {*prediction.probabilities, self.truth}
+        return prediction.label or apart(STATUS_TITLES[prediction.status], gestures)
 
     @property
     def tone(self) -> Tone:

@@ -33,6 +33,10 @@ class Figures:
     people: list[dict[str, Any]] = field(repr=False)
     seen: int | None
     unseen: dict[str, Any] | None = field(repr=False)
+    splits: dict[str, dict[str, Any]] = field(repr=False)
+    curves: list[dict[str, Any]] = field(repr=False)
+    reliability: list[dict[str, Any]] = field(repr=False)
+    left_out: dict[str, list[str]] = field(repr=False)
     _text: str = field(repr=False)
 
     @classmethod

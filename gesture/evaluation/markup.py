@@ -41,6 +41,7 @@ def _environment() -> Environment:
         "percent": percent,
         "confidence": "{:.0%}".format,
         "decimal": decimal,
+        "setting": lambda value: f"{float(f'{value:.3g}'):g}".replace("inf", "∞"),
         "count": count,
         "number": "{:,}".format,
     }

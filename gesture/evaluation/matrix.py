@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from gesture.evaluation.answers import STATUS_TITLES, Answer, Tone
+from gesture.evaluation.answers import STATUS_TITLES, Answer, Tone, apart
 from gesture.model.prediction import OTHER
 
 
@@ -49,7 +49,9 @@ class Matrix:
 def matrix_of_answers(gestures: list[str], answers: Sequence[Answer]) -> Matrix:
     """One row for each label that has frames: the scored ones first, in the order of `gestures`."""
     failed = any(answer.prediction.status == "error" for answer in answers)
-    statuses = [title for status, title in STATUS_TITLES.items() if status != "error" or failed]
+    statuses = [
+        apart(title, gestures) for status, title in STATUS_TITLES.items() if status != "error" or failed
+    ]
     rows: dict[tuple[bool, str], list[list[Answer]]] = {}
     for answer in answers:
         key = (answer.scored, answer.truth)
@@ -80,7 +82,7 @@ def matrix_of_counts(
     def tone(label: str, column: str) -> Tone:
         if column == label:
             return "right"
-        return "declined" if column in (OTHER, *STATUS_TITLES.values()) else "wrong"
+        return "declined" if column == OTHER else "wrong"
 
     rows = [
         Row(

@@ -12,6 +12,8 @@ EXPLANATIONS = {
         "AUC, EER (equal error rate) and AP (average precision) rank the frames by its probability."
     ),
     "people": "Worst first. A low figure for one person says more of the next user than the mean does.",
+    "splits": "Only frames that had no part in training say how the model does on new ones.",
+    "joint": "A file that can't be read is neither depth nor colour, so it counts only here.",
     "roc": "Each gesture against the rest. The nearer the top left corner, the better.",
     "precision": "Each gesture against the rest. The nearer the top right corner, the better.",
     "reliability": (

@@ -37,6 +37,7 @@ def html_report(evaluation: Evaluation, model: str | None) -> str:
     return render(
         "report.html",
         evaluation=evaluation,
+        omissions=evaluation.omissions.shareable(),
         model=model,
         sections=sections,
         today=date.today().isoformat(),

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from gesture.evaluation.answers import Answer
+from gesture.evaluation.omissions import Omissions
 from gesture.evaluation.phrases import count, listing, percent
 from gesture.evaluation.scores import Scores
 from gesture.model.model import Model
@@ -23,6 +24,7 @@ class Evaluation:
     kinds: dict[Kind, Scores]  # a file that could not be read has no kind, and counts in `overall` only
     model: Model  # so that frames are pictured as the model saw them
     unrecorded: frozenset[Kind] = frozenset()  # the classifiers that can't say what they learnt from
+    omissions: Omissions = field(default_factory=Omissions)
 
     @property
     def sections(self) -> dict[str, Scores]:
@@ -62,6 +64,8 @@ class Evaluation:
             )
         if self.overall.seen:
             notes.append(_seen_note(self.overall))
+        if (test := self.overall.splits.get("test")) and test.seen:
+            notes.append(f"It has learnt from {count(test.seen, 'frame')} of the test split too.")
         if self.unrecorded:
             notes.append(
                 "This model goes back to an earlier release, which kept no record of the frames that it "
@@ -98,6 +102,7 @@ class Evaluation:
             "kinds": {
                 kind: scores.record(kind not in self.unrecorded) for kind, scores in self.kinds.items()
             },
+            "left_out": self.omissions.record(),
             "mistakes": [
                 {"path": answer.shown, "frame": answer.prediction.frame, "truth": answer.truth}
                 | {
@@ -127,6 +132,7 @@ def summarise(
     source: str,
     options: ReadOptions,
     rendered: bool = False,
+    omissions: Omissions | None = None,
 ) -> Evaluation:
     """A frame is scored if its label is a gesture of the classifier that names its kind."""
     answers = list(answers)
@@ -145,4 +151,4 @@ def summarise(
         kind: Scores(known[kind], [answer for answer in answers if answer.kind == kind]) for kind in kinds
     }
     unrecorded = frozenset(kind for kind in kinds if not SeenFrames.of(model.classifiers.get(kind)).complete)
-    return Evaluation(source, rendered, options, overall, apart, model, unrecorded)
+    return Evaluation(source, rendered, options, overall, apart, model, unrecorded, omissions or Omissions())

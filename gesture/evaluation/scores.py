@@ -8,11 +8,11 @@ from collections import Counter
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from statistics import fmean
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
-from gesture.evaluation.answers import STATUS_TITLES, Answer
+from gesture.evaluation.answers import STATUS_TITLES, Answer, apart
 from gesture.evaluation.curves import (
     Curves,
     ReliabilityBin,
@@ -22,6 +22,7 @@ from gesture.evaluation.curves import (
     threshold_steps,
 )
 from gesture.evaluation.matrix import Matrix, column_of, matrix_of_answers
+from gesture.sources.datasets.entry import Split
 from svm import metrics
 
 _MEASURES = ("precision", "recall", "f1", "auc", "eer", "average_precision")
@@ -121,6 +122,12 @@ class Scores:
         return sorted(people, key=lambda one: (not one.total, one.accuracy or 0, one.person or ""))
 
     @cached_property
+    def splits(self) -> dict[Split, "Scores"]:
+        """Empty if the data set has none."""
+        answers = {split: [each for each in self.answers if each.split == split] for split in get_args(Split)}
+        return {split: Scores(self.gestures, own) for split, own in answers.items() if own}
+
+    @cached_property
     def seen(self) -> int:
         """How many of the frames the model has learnt from."""
         return sum(answer.seen for answer in self.answers)
@@ -138,26 +145,37 @@ class Scores:
         return threshold_steps(self.scored, self.beside)
 
     def record(self, seen_is_known: bool = True) -> dict[str, Any]:
-        columns = [*self.gestures, *STATUS_TITLES]
+        columns = [*self.gestures, *(apart(status, self.gestures) for status in STATUS_TITLES)]
         counts = {
             (row.scored, row.label): [cell.count for cell in row.cells]
             + [0] * (len(columns) - len(row.cells))
             for row in self.matrix.rows
         }
+        return self._headline(seen_is_known) | {
+            "labels": self.gestures,
+            "columns": columns,
+            "confusion": [counts.get((True, label), [0] * len(columns)) for label in self.gestures],
+            "beside": {label: row for (scored, label), row in counts.items() if not scored},
+            "classes": [asdict(figures) for figures in self.classes],
+            "thresholds": [asdict(step) for step in self.thresholds],
+            "people": [asdict(figures) for figures in self.people],
+            "splits": {split: own._headline(seen_is_known) for split, own in self.splits.items()},
+            "curves": [
+                {"label": each.label}
+                | {name: getattr(each, name).tolist() for name in ("roc", "precision_recall")}
+                for each in self.curves
+            ],
+            "reliability": [asdict(each) for each in self.reliability],
+        }
+
+    def _headline(self, seen_is_known: bool) -> dict[str, Any]:
         unseen = {name: getattr(self.unseen, name) for name in ("total", "correct", "accuracy")}
         return {
             "total": self.total,
             "correct": self.correct,
             "accuracy": self.accuracy,
             "interval": self.interval,
-            "labels": self.gestures,
-            "columns": columns,
-            "confusion": [counts.get((True, label), [0] * len(columns)) for label in self.gestures],
-            "beside": {label: row for (scored, label), row in counts.items() if not scored},
             "false_alarms": self.false_alarms,
-            "classes": [asdict(figures) for figures in self.classes],
-            "thresholds": [asdict(step) for step in self.thresholds],
-            "people": [asdict(figures) for figures in self.people],
             "seen": self.seen if seen_is_known else None,
             "unseen": unseen if seen_is_known else None,
         }

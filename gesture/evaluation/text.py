@@ -6,7 +6,7 @@ from rich.cells import cell_len
 
 from gesture.batch.records import printable
 from gesture.evaluation.matrix import Matrix
-from gesture.evaluation.phrases import NOBODY, count, decimal, percent
+from gesture.evaluation.phrases import EXPLANATIONS, NOBODY, count, decimal, percent
 from gesture.evaluation.result import Evaluation
 from gesture.evaluation.scores import ClassFigures, Scores
 
@@ -17,6 +17,8 @@ def text_report(evaluation: Evaluation) -> str:
         if len(evaluation.sections) > 1:
             blocks.append(f"{title}\n{'=' * len(title)}")
         blocks.extend(_blocks(scores, evaluation.rendered))
+    if evaluation.unread and (joint := list(_groups(evaluation.overall))):
+        blocks += [f"All frames together\n{'=' * 19}", EXPLANATIONS["joint"], *joint]
     return "\n\n".join([*blocks, *map(printable, evaluation.notes)])
 
 
@@ -38,8 +40,25 @@ def _blocks(scores: Scores, rendered: bool) -> Iterator[str]:
     if scores.total:
         header = ["gesture", "frames", "precision", "recall", "F1", "AUC", "EER", "AP"]
         yield "\n".join(_aligned([header, *map(_class_row, [*scores.classes, scores.mean])]))
+    yield from _groups(scores)
+
+
+def _groups(scores: Scores) -> Iterator[str]:
+    if scores.splits:
+        yield _splits(scores)
     if scores.people:
         yield _people(scores)
+
+
+def _splits(scores: Scores) -> str:
+    rows = [["split", "frames", "right", "accuracy", "95% interval"]]
+    rows[0] += ["false alarms"] * bool(scores.beside) + ["learnt from", "on the others"] * bool(scores.seen)
+    for split, own in scores.splits.items():
+        interval = " to ".join(map(percent, own.interval or [None]))
+        rows.append([split, f"{own.total:,}", f"{own.correct:,}", percent(own.accuracy), interval])
+        rows[-1] += [f"{own.false_alarms:,}"] * bool(scores.beside)
+        rows[-1] += [f"{own.seen:,}", percent(own.unseen.accuracy)] * bool(scores.seen)
+    return "\n".join(_aligned(rows))
 
 
 def _people(scores: Scores) -> str:

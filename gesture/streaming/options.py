@@ -1,10 +1,11 @@
 """What a user may choose about held gestures. The command line, Python and the Live page all pass these."""
 
+import csv
 import math
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from gesture.errors import InputError
 from gesture.model.prediction import DEFAULT_MIN_CONFIDENCE, check_hands, check_min_confidence
@@ -54,13 +55,26 @@ class WatchOptions:
         if self.zone is not None:
             object.__setattr__(self, "zone", _zone(self.zone))
 
+    def naming(self, labels: Collection[str]) -> Self:
+        """Joins the parts of `only` that are no gestures, where they spell one that has a comma in it."""
+        if self.only is None:
+            return self
+        only = set(self.only)
+        for label in labels:
+            parts = {part.strip() for part in label.split(",")} - {""}
+            if parts <= set(self.only) and not parts.issubset(labels):
+                only = only - parts | {label}
+        return replace(self, only=only)
+
 
 def _is_number(value: object) -> bool:
     return isinstance(value, Real) and not isinstance(value, bool)
 
 
 def _labels(given: Collection[str | int] | str) -> frozenset[str]:
-    parts = given.split(",") if isinstance(given, str) else given
+    parts = given
+    if isinstance(given, str):
+        parts = [part for row in csv.reader(given.splitlines(), skipinitialspace=True) for part in row]
     labels = frozenset(str(part).strip() for part in (parts if isinstance(parts, Collection) else [parts]))
     if not labels - {""}:
         raise InputError("only must name at least one gesture")

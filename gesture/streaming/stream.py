@@ -71,7 +71,8 @@ class Stream:
             raise InputError(f"fps must be a positive number, got {fps}")
         if options.only is not None:
             known = event_labels(model.labels, options.hands)
-            if unknown := sorted(map(str, set(options.only) - set(known))):
+            options = options.naming(known)
+            if unknown := sorted(map(str, set(options.only or ()) - set(known))):
                 raise InputError(
                     f"only: the model has no gesture {unknown[0]!r}; it knows {', '.join(model.labels)}"
                 )

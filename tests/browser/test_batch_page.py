@@ -183,3 +183,29 @@ def test_a_correction_is_marked_and_a_later_one_replaces_it(page, app, tmp_path)
 def test_a_path_that_does_not_exist_gets_a_message(page, tmp_path):
     classify_path(page, tmp_path / "*missing*")
     expect(page.get_by_role("alert")).to_contain_text("*missing*: no such file or folder")
+
+
+def downloaded(page):
+    with page.expect_download() as download:
+        press(page, "Download the CSV")
+    return download.value.suggested_filename, download.value.path().read_text(encoding="utf-8-sig")
+
+
+def test_a_run_that_is_stopped_inside_a_recording_does_not_pass_for_whole(page, tmp_path):
+    np.save(tmp_path / "clip.npy", [read_frame(sure_samples("2")[0]).pixels[::2, ::2]] * 3000)
+    classify_path(page, tmp_path)
+    expect(page.get_by_text(re.compile(r"^0 of 1 files, [1-9]"))).to_be_visible()
+    page.get_by_test_id("stMain").get_by_role("button", name="Stop").click()
+    expect(page.get_by_role("alert")).to_contain_text(re.compile(r"after the first \d+ frames? of clip.npy"))
+    assert downloaded(page)[0] == "predictions.partial.csv"
+
+
+def test_a_batch_without_hands_has_every_column_and_lists_all_that_it_skipped(page, tmp_path):
+    np.save(tmp_path / "wall.npy", np.tile(np.linspace(2000, 2400, 320), (240, 1)))
+    for number in range(5):
+        (tmp_path / f"{number}.docx").write_bytes(b"words")
+    classify_path(page, tmp_path)
+    page.get_by_text("All that was skipped").click()
+    expect(page.locator(".skipped li")).to_have_count(5)
+    name, rows = downloaded(page)
+    assert name == "predictions.csv" and ",p_1,p_2,p_3,p_4,p_5,p_other," in rows

@@ -14,6 +14,7 @@ from gesture.evaluation.answers import Answer
 from gesture.evaluation.report import html_report
 from gesture.evaluation.review import frames_of, thumbnail
 from gesture.evaluation.text import text_report
+from gesture.sources.datasets.entry import Entry
 from gesture.sources.frame import Frame, ReadOptions
 
 
@@ -135,3 +136,38 @@ def test_a_thumbnail_is_made_wherever_the_hand_is(box):
     picture = cv2.imdecode(np.frombuffer(base64.b64decode(url.partition(",")[2]), np.uint8), cv2.IMREAD_COLOR)
     assert max(picture.shape) == 256
     assert (frame.pixels == 128).all()
+
+
+def placed(given, **place):
+    return replace(given, entry=Entry(None, "a.png", "a.png", given.truth, **place))
+
+
+def test_each_split_gets_a_figure_in_every_form():
+    right, wrong = answer("a", {"a": 0.9, "b": 0.1}), answer("b", {"a": 0.9, "b": 0.1})
+    answers = [placed(each, split="test") for each in (right, wrong, wrong, wrong)]
+    evaluation = evaluated([*answers, placed(replace(right, seen=True), split="train")], depth="ab")
+    splits = evaluation.record()["splits"]
+    assert [(name, own["accuracy"], own["seen"]) for name, own in splits.items()] == [
+        ("train", 1, 1),
+        ("test", 0.25, 0),
+    ]
+    assert re.search(r"^test +4 +1 +25.0% ", text_report(evaluation), re.MULTILINE)
+    assert re.search(r"test\s+25.0%\s+1 of 4", Parsed(html_report(evaluation, None)).text)
+
+
+def test_beside_both_kinds_an_unreadable_file_counts_for_its_person():
+    answers = [answer("a", {"a": 1}, kind) for kind in ("depth", "colour")] + [answer("a", "error", None)]
+    evaluation = evaluated([placed(each, person="Ann") for each in answers], depth="a", colour="a")
+    assert re.search(r"^Ann +3 +2 +66.7%", text_report(evaluation), re.MULTILINE)
+    assert re.search(r"Ann\s+66.7%\s+2 of 3", Parsed(html_report(evaluation, None)).text)
+
+
+def test_the_report_lists_every_file_that_was_left_out_but_not_where_the_set_lies(tmp_path):
+    folder = write_flawed_set(tmp_path / "set")
+    for number in range(5):
+        (folder / "1" / f"notes {number}.docx").write_bytes(b"words")
+    evaluation = evaluate(Recognizer.load(), [folder])
+    html = html_report(evaluation, None)
+    assert "Skipped as no frames" in html and str(tmp_path) not in html
+    assert all(f"<li>set/1/notes {number}.docx</li>" in html for number in range(5))
+    assert len(evaluation.record()["left_out"]["passed_over"]) == 5

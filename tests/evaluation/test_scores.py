@@ -120,7 +120,13 @@ def test_a_gesture_may_be_named_like_a_status():
         answer("unknown", {"unknown": 0.9, "other": 0.1}),
         answer("unknown", {"unknown": 0.1, "other": 0.9}),
     ]
-    record = evaluated(answers, depth=["unknown"]).record()
+    evaluation = evaluated(answers, depth=["unknown"])
+    record = evaluation.record()
+    assert record["columns"] == ["unknown", "(unknown)", "no_hand", "error"]
+    assert evaluation.overall.matrix.columns == ["unknown", "(unknown)", "no hand"]
+    assert [each.said for each in answers] == ["unknown", "(unknown)"]
+    taught = matrix_of_counts(["a"], [[1, 1, 1]], ["a", "error", "other"])
+    assert [cell.tone for cell in taught.rows[0].cells] == ["right", "wrong", "declined"]
     assert (record["correct"], record["confusion"]) == (1, [[1, 1, 0, 0]])
 
 
@@ -156,3 +162,15 @@ def test_bare_counts_are_toned_by_name():
 )
 def test_a_percentage_never_rounds_an_error_away(share, text):
     assert percent(share) == text
+
+
+def test_the_points_of_the_curves_give_the_areas_that_are_reported():
+    answers = [
+        answer(truth, odds(a, 0.9 - a)) for truth, a in zip("aabab", (0.8, 0.7, 0.6, 0.3, 0.1), strict=True)
+    ]
+    record = json.loads(json.dumps(evaluated(answers, depth="ab").record()))
+    for curves, figures_of_class in zip(record["curves"], record["classes"], strict=True):
+        recall, precision = np.transpose(curves["precision_recall"])
+        assert reference.auc(*np.transpose(curves["roc"])) == pytest.approx(figures_of_class["auc"])
+        assert np.diff(recall) @ precision[1:] == pytest.approx(figures_of_class["average_precision"])
+    assert sum(each["frames"] for each in record["reliability"]) == 5

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -140,3 +141,18 @@ def test_a_release_follows_each_event(seeing):
 def test_an_option_that_cannot_be_meant_is_refused_by_name_before_any_frame(seeing, options):
     with pytest.raises(InputError, match=next(iter(options))):
         seeing().watch([], **options)
+
+
+@pytest.mark.parametrize(
+    ("only", "labels", "meant"),
+    [
+        ("a,b", ["a,b", "c"], {"a,b"}),
+        ("c, a, b", ["a, b", "a", "c"], {"a, b", "c"}),
+        ("a,b", ["a,b", "a", "b"], {"a", "b"}),
+        ('c, "a,b"', ["a,b", "a", "b", "c"], {"a,b", "c"}),
+    ],
+)
+def test_only_can_name_a_gesture_with_a_comma(only, labels, meant):
+    model = Recognizer({"depth": SimpleNamespace(gestures=labels)})
+    options = model.stream(only=only).options
+    assert options.only == meant

@@ -11,13 +11,16 @@ import streamlit as st
 from gesture.errors import GestureError
 from gesture.evaluation.answers import Answer
 from gesture.evaluation.entries import examine_entries
+from gesture.evaluation.omissions import Omissions
+from gesture.evaluation.phrases import count
 from gesture.recognizer import Recognizer
 from gesture.sources.datasets.gather import Inputs
+from gesture.sources.datasets.uploads import Uploads
 from gesture.sources.frame import ReadOptions
 from gesture.storage.corrections import FrameId
 from gesture.ui import session
 from gesture.ui.components.inputs import Selection
-from gesture.ui.components.widgets import show_error
+from gesture.ui.components.widgets import plain, show_error
 
 _SECONDS_BETWEEN_UPDATES = 0.2
 
@@ -42,10 +45,10 @@ class Run:
         self.model = model
         self.options = options
         self.files = len(inputs.entries)
-        self.notes = [f"{line}." for line in (*inputs.warnings, *inputs.notes)]
+        self.omissions = Omissions.of(inputs, () if isinstance(selection.given, Uploads) else selection.given)
         self.answers: list[Answer] = []
         self.previews: dict[Answer, Preview] = {}
-        self.files_reached = 0
+        self._files_reached = 0
         self.finished = self.stopped = False
         self._pending = examine_entries(model, inputs.entries, options)
         # The thread of the previous drawing may still be at work when the next one starts.
@@ -53,15 +56,32 @@ class Run:
 
     @property
     def title(self) -> str:
-        stopped = f", stopped after {self.files_reached:,} of {self.files:,} files" if self.stopped else ""
-        return self.selection.title + stopped
+        return self.selection.title + (f", stopped after {self.extent}" if self.stopped else "")
+
+    @property
+    def files_done(self) -> int:
+        """A recording is done only once the next file has begun."""
+        return self._files_reached - bool(self.answers and self.answers[-1].prediction.frame is not None)
+
+    @property
+    def extent(self) -> str:
+        """How far a run that is not whole has come."""
+        files = f"{self.files_done:,} of {count(self.files, 'file')}"
+        if (frame := self.answers[-1].prediction.frame if self.answers else None) is None:
+            return files
+        frames = f"the first {count(frame + 1, 'frame')} of {self.answers[-1].name}"
+        return f"{files} and {frames}" if self.files_done else frames
+
+    def file_name(self, stem: str, suffix: str) -> str:
+        """For a download, marked as `gesture classify` marks results that are not whole."""
+        return stem + ".partial" * self.stopped + suffix
 
     def advance(self, seconds: float) -> None:
         until = time.monotonic() + seconds
         with self._lock:
             try:
                 for answer in self._pending:
-                    self.files_reached += not self.answers or self.answers[-1].entry is not answer.entry
+                    self._files_reached += not self.answers or self.answers[-1].entry is not answer.entry
                     self.answers.append(answer)
                     if time.monotonic() >= until:
                         return
@@ -100,15 +120,15 @@ def completed_run(
             st.button("Stop", key=f"{page}-stop", on_click=run.stop, icon=":material/stop:")
         try:
             while not run.finished:
-                text = f"{run.files_reached:,} of {run.files:,} files, {len(run.answers):,} frames"
-                bar.progress(min(run.files_reached / run.files, 1.0), text)
+                text = f"{run.files_done:,} of {run.files:,} files, {len(run.answers):,} frames"
+                bar.progress(run.files_done / run.files, text)
                 run.advance(_SECONDS_BETWEEN_UPDATES)
         except GestureError as error:
             show_error(error)
         progress.empty()
     if run.stopped:
         st.warning(
-            f"Stopped after {run.files_reached:,} of {run.files:,} files. What follows covers only those.",
+            f"Stopped after {plain(run.extent)}. What follows covers only those.",
             icon=":material/warning:",
         )
     return run

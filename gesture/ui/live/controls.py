@@ -46,7 +46,8 @@ def flags(options: WatchOptions) -> list[str]:
         "--hold": options.hold != DEFAULTS.hold and f"{options.hold:g}",
         "--min-confidence": options.min_confidence != DEFAULTS.min_confidence
         and f"{options.min_confidence:g}",
-        "--only": options.only and ",".join(sorted(map(str, options.only))),
+        "--only": options.only
+        and ",".join(f'"{each}"' if "," in each else each for each in sorted(map(str, options.only))),
         "--zone": options.zone and ",".join(f"{float(part):g}" for part in options.zone),
     }
     given = [part for flag, value in values.items() if value for part in (flag, str(value))]

@@ -38,14 +38,15 @@ def page() -> None:
             st.download_button(
                 "Download the CSV",
                 partial(_csv, run),
-                "predictions.csv",
+                run.file_name("predictions", ".csv"),
                 "text/csv",
                 on_click="ignore",
                 icon=":material/download:",
             )
         if run.answers:
             statuses = Counter(answer.prediction.status for answer in run.answers)
-            show_part(part("tally", statuses) + part("notes", run.notes), "tally")
+            omissions = part("notes", run.omissions.notes) + part("skipped", run.omissions)
+            show_part(part("tally", statuses) + omissions, "tally")
             _show_frames(run)
 
 
@@ -63,7 +64,8 @@ def _csv(run: Run) -> bytes:
         [
             replace(answer.prediction, path=answer.name if run.selection.is_samples else answer.shown)
             for answer in run.answers
-        ]
+        ],
+        sorted({label for classifier in run.model.classifiers.values() for label in classifier.labels}),
     )
 
 

@@ -22,6 +22,7 @@ from gesture.ui.components.widgets import plain
 
 _PAGE = "evaluate"
 _UNREAD = "Unreadable files"
+_GROUPS = {"splits": "Each split", "people": "Each person"}
 _LAYOUTS: dict[str, Layout | None] = {
     "Automatic": None,
     "Label, then take": "label",
@@ -70,7 +71,9 @@ def _inputs(selection: Selection, labels_from: str | None) -> Inputs:
 def _evaluation_of(run: Run) -> Evaluation:
     if st.session_state.get("evaluation-of") != run.id:
         rendered = run.selection.is_samples
-        evaluation = summarise(session.recognizer(), run.answers, run.title, run.options, rendered)
+        evaluation = summarise(
+            session.recognizer(), run.answers, run.title, run.options, rendered, run.omissions
+        )
         st.session_state.update({"evaluation": evaluation, "evaluation-of": run.id})
     return st.session_state["evaluation"]
 
@@ -84,7 +87,7 @@ def _show_evaluation(run: Run, evaluation: Evaluation) -> None:
         st.download_button(
             "Download the report",
             partial(html_report, evaluation, model.name if (model := session.model_path()) else None),
-            "evaluation.html",
+            run.file_name("evaluation", ".html"),
             "text/html",
             on_click="ignore",
             icon=":material/download:",
@@ -104,20 +107,31 @@ def _show_evaluation(run: Run, evaluation: Evaluation) -> None:
     key = f"{run.id}-{titles.index(title)}"
     if title == _UNREAD:
         show_gallery(run, evaluation.unread, key, 24)
+        if evaluation.overall.splits or evaluation.overall.people:
+            _heading("All frames together", EXPLANATIONS["joint"])
+            _show_group(evaluation.overall, "splits", key)
+            _show_group(evaluation.overall, "people", key)
         return
     scores = evaluation.sections[title]
     show_part(
-        part("headline", scores, evaluation.rendered) + part("notes", [*run.notes, *evaluation.notes]),
+        part("headline", scores, evaluation.rendered)
+        + part("notes", [*run.omissions.notes, *evaluation.notes])
+        + part("skipped", run.omissions),
         f"headline-{key}",
     )
+    _show_group(scores, "splits", key)
     _show_confusions(run, scores, key)
-    if scores.people:
-        with st.container(width=640):
-            _heading("Each person", EXPLANATIONS["people"])
-            show_part(part("people", scores), f"people-{key}")
+    _show_group(scores, "people", key)
     if scores.total:
         _show_charts(scores, key)
         _show_tables(scores, key)
+
+
+def _show_group(scores: Scores, group: str, key: str) -> None:
+    if getattr(scores, group):
+        with st.container(width=640):
+            _heading(_GROUPS[group], EXPLANATIONS[group])
+            show_part(part(group, scores), f"{group}-{key}")
 
 
 @st.fragment
