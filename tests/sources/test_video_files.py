@@ -79,3 +79,21 @@ def test_a_video_that_really_is_cut_off_says_so(ffmpeg, suffix):
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
     with pytest.raises(InputError, match=r"cut off or damaged after \d+ of its 20 frames"):
         list(read_frames(path))
+
+
+@pytest.mark.parametrize(
+    "squeeze", ["scale=64:96,setsar=2 {h264} a.mp4", "scale=128:48,setsar=1/2 {h264} a.ts"]
+)
+def test_squeezed_pixels_are_made_square(ffmpeg, squeeze):
+    assert [is_photo(frame) for frame in read_frames(ffmpeg("{photo} -vf " + squeeze))] == [True] * 20
+
+
+def test_an_aspect_that_only_the_container_declares_counts(ffmpeg):
+    ffmpeg("{photo} -vf scale=64:96,setsar=1 {h264} a.mp4")
+    frame, *_ = read_frames(ffmpeg("-i a.mp4 -c copy -aspect 4:3 b.mp4"))
+    assert is_photo(frame)
+
+
+def test_squeezed_depth_gains_no_new_values(ffmpeg):
+    frame, *_ = read_frames(ffmpeg("{depth} -vf setsar=2 -c:v ffv1 a.mkv"))
+    np.testing.assert_array_equal(frame.pixels, DEPTH.repeat(2, axis=1))

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import cv2
 import numpy as np
 
 from gesture.errors import InputError
@@ -16,6 +18,8 @@ if TYPE_CHECKING:
     from av import VideoFormat, VideoFrame
     from av.container import InputContainer
     from av.video.reformatter import VideoReformatter
+
+_NEARLY_SQUARE = 0.02  # An encoder that rounds the size of a frame declares a pixel aspect this close to 1.
 
 
 @contextmanager
@@ -52,8 +56,8 @@ def is_deep_grey(form: VideoFormat) -> bool:
     return not form.is_rgb and (bits >= 16 or (bits > 8 and form.name.startswith("gray")))
 
 
-def pixels_of(frame: VideoFrame, reformatter: VideoReformatter) -> np.ndarray:
-    """Grey or BGR, turned as a player would turn it. Depth keeps its values, which FFmpeg would scale."""
+def pixels_of(frame: VideoFrame, reformatter: VideoReformatter, aspect: Fraction | None = None) -> np.ndarray:
+    """Grey or BGR, stretched and turned as by a player. Depth keeps its values, which FFmpeg would scale."""
     check_size(frame.width, frame.height)
     form = frame.format
     if is_deep_grey(form):
@@ -64,7 +68,19 @@ def pixels_of(frame: VideoFrame, reformatter: VideoReformatter) -> np.ndarray:
         pixels = reformatter.reformat(frame, format="rgb48le").to_ndarray()[..., ::-1]
     else:
         pixels = reformatter.reformat(frame, format="bgr24").to_ndarray()
-    return np.ascontiguousarray(np.rot90(pixels, round(frame.rotation / 90)))
+    return np.ascontiguousarray(np.rot90(with_square_pixels(pixels, aspect), round(frame.rotation / 90)))
+
+
+def with_square_pixels(pixels: np.ndarray, aspect: Fraction | None) -> np.ndarray:
+    """`aspect` is a pixel's declared width over its height. The squeezed side is stretched."""
+    if not aspect or abs(aspect - 1) < _NEARLY_SQUARE:
+        return pixels
+    height, width = pixels.shape[:2]
+    size = round(width * max(aspect, 1)), round(height / min(aspect, 1))
+    check_size(*size)
+    # Values are repeated rather than blended, since they may be depths on either side of an edge.
+    wide = pixels.astype(np.float32) if pixels.dtype == np.float16 else pixels
+    return cv2.resize(wide, size, interpolation=cv2.INTER_NEAREST_EXACT)
 
 
 def _plane(frame: VideoFrame, number: int) -> np.ndarray:

@@ -41,7 +41,7 @@ def video_frames(path: Path, options: ReadOptions) -> Generator[Frame, None, Non
             began = frame.time if began is None else began
             stamp = -1 if frame.time is None or began is None else frame.time - began
             seconds = stamp if stamp > max(seconds, 0) else seconds + step
-            pixels = pixels_of(frame, reformatter)
+            pixels = pixels_of(frame, reformatter, track.sample_aspect_ratio)
             yield replace(to_frame(pixels, options), path=str(path), index=index, time=seconds)
 
 
