@@ -1,6 +1,7 @@
 """Rendered hands and frames to teach with."""
 
 import shutil
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from gesture.bundled import bundled
 from gesture.hands.colour.version_1 import draw_patch
 from gesture.hands.hand import Hand
 from gesture.render.poses import named_pose
-from gesture.render.skeleton import landmarks
+from gesture.render.skeleton import landmarks, rotation
 from gesture.training.assess import answers
 from gesture.training.samples import Sample
 
@@ -17,11 +18,16 @@ def as_hand(patch, angle=0.0, flipped=False):
     return Hand(patch, (0, 0, 1, 1), np.zeros((3, 2)), angle, (0.5, 0.5), flipped=flipped)
 
 
+def _held(joints, angle, flipped):
+    in_frame = joints * (-1 if flipped else 1, -1, -1) @ rotation(2, angle).T
+    return replace(as_hand(draw_patch(joints), angle, flipped), joints=in_frame)
+
+
 def drawn(form, label=None, count=12, *, seed=0, degrees=0, flipped=False, person="", take=""):
     """Samples as the colour route would find them."""
     rng = np.random.default_rng([seed, *form.encode()])
-    patches = [draw_patch(landmarks(named_pose(form, rng), rng)) for _ in range(count)]
-    hands = [as_hand(patch, np.radians(degrees + rng.normal(0, 8)), flipped) for patch in patches]
+    skeletons = [landmarks(named_pose(form, rng), rng) for _ in range(count)]
+    hands = [_held(joints, np.radians(degrees + rng.normal(0, 8)), flipped) for joints in skeletons]
     return [Sample(hand, label or form, person, take) for hand in hands]
 
 

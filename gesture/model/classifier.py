@@ -1,6 +1,5 @@
 """The part of a model that names the hands of one kind of frame."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from gesture.hands.hand import Hand
+from gesture.model.directions import Directions, directed
 from gesture.model.hog import hog_features
 from gesture.model.novelty import NoveltyDetector, outlines_of
 from gesture.model.prediction import OTHER
@@ -16,20 +16,11 @@ from svm import SVC
 DIRECTION_COLUMNS = 4
 
 _SIDEWAYS = np.radians(115)  # from up: the furthest that a hand still points sideways
-_HANGING_SHARE = 0.2  # of a gesture's samples
 
 
 def hangs(hand: Hand) -> bool:
     """Whether it points down, rather than up or sideways."""
     return bool(np.cos(hand.angle) < np.cos(_SIDEWAYS))
-
-
-def taught_hanging(labels: Sequence[str], hands: Sequence[Hand]) -> frozenset[str]:
-    """The gestures that these samples show pointing down."""
-    totals = Counter(labels)
-    hanging = Counter(label for label, hand in zip(labels, hands, strict=True) if hangs(hand))
-    often = frozenset(label for label, count in hanging.items() if count >= _HANGING_SHARE * totals[label])
-    return often - {OTHER}
 
 
 def as_stored(values: np.ndarray) -> np.ndarray:
@@ -76,8 +67,9 @@ class Classifier:
     projection: Projection | None = None
     direction_weight: float = 0.0  # 0: a gesture is the same in every direction
     novelty: Mapping[str, NoveltyDetector] = field(default_factory=dict)  # for labels that a user taught
-    hanging: frozenset[str] = frozenset()  # the gestures that were taught pointing down
+    hanging: frozenset[str] = frozenset()  # the gestures that an earlier release taught pointing down
     takes_doubtful: bool = False  # whether it learnt from hands that the finder doubts
+    directions: Mapping[str, Directions] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         arrays = self.svm.to_arrays()
@@ -87,11 +79,21 @@ class Classifier:
     def labels(self) -> list[str]:
         """Every class, `other` too, in the order of the probabilities."""
         labels = self.svm.classes_.tolist()
-        return [*labels, OTHER] if self.novelty and OTHER not in labels else labels
+        more = [*sorted(self.directions), OTHER] if self.novelty or self.directions else []
+        return list(dict.fromkeys(labels + more))
 
     @property
     def gestures(self) -> list[str]:
         return [label for label in self.labels if label != OTHER]
+
+    def taught_pose(self, label: str, hand: Hand) -> bool | None:
+        """Whether `hand` is held as `label` was taught. None if it is simply shown upright, as a digit is."""
+        own = self.directions.get(label)
+        if own and own.shows and ((included := own.include(hand)) or own.binding):
+            return included
+        if label in self.novelty:  # An earlier release taught it, and noted only whether it points down.
+            return label in self.hanging or not hangs(hand)
+        return True if label in self.hanging and hangs(hand) else None
 
     def probabilities(self, hands: Sequence[Hand]) -> list[dict[str, float]]:
         labels = self.labels
@@ -99,19 +101,25 @@ class Classifier:
 
     def probability_rows(self, hands: Sequence[Hand]) -> np.ndarray:
         """Shaped (hands, labels)."""
-        patches = np.array([hand.patch for hand in hands])
-        shapes = hog_features(patches)
+        labels = self.labels
+        probabilities = directed(self.svm_probabilities(hands), labels, self.directions, hands)
+        if self.novelty:
+            outlines = outlines_of(np.array([hand.patch for hand in hands]))
+            for label, detector in sorted(self.novelty.items()):
+                novel = probabilities[:, labels.index(label)] * (1 - detector.inlier_score(outlines))
+                probabilities[:, labels.index(label)] -= novel
+                probabilities[:, labels.index(OTHER)] += novel
+        return probabilities
+
+    def svm_probabilities(self, hands: Sequence[Hand]) -> np.ndarray:
+        """The SVM's own, shaped (hands, labels), with 0 for a label that is no class of it."""
+        known = self.svm.predict_proba(self.features(hands))
+        return np.hstack([known, np.zeros((len(hands), len(self.labels) - known.shape[1]), known.dtype)])
+
+    def features(self, hands: Sequence[Hand]) -> np.ndarray:
+        """The SVM's input, a row for each hand."""
+        shapes = hog_features(np.array([hand.patch for hand in hands]))
         if self.projection is not None:
             shapes = self.projection(shapes)
         directions = direction_rows(*np.transpose([(hand.angle, hand.flipped) for hand in hands]))
-        known = self.svm.predict_proba(with_direction(shapes, directions, self.direction_weight))
-        if not self.novelty:
-            return known
-        labels, outlines = self.labels, outlines_of(patches)
-        probabilities = np.zeros((len(hands), len(labels)))
-        probabilities[:, : known.shape[1]] = known
-        for label, detector in sorted(self.novelty.items()):
-            novel = known[:, labels.index(label)] * (1 - detector.inlier_score(outlines))
-            probabilities[:, labels.index(label)] -= novel
-            probabilities[:, labels.index(OTHER)] += novel
-        return probabilities
+        return with_direction(shapes, directions, self.direction_weight)

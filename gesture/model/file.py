@@ -6,6 +6,7 @@ import math
 import zipfile
 import zlib
 from collections.abc import Mapping
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, get_args
 
@@ -15,6 +16,7 @@ from gesture.bundled import bundled
 from gesture.errors import ModelError
 from gesture.hands import FINDERS
 from gesture.model.classifier import DIRECTION_COLUMNS, Classifier, Projection
+from gesture.model.directions import Directions
 from gesture.model.novelty import OUTLINE_LENGTH, NoveltyDetector
 from gesture.model.seen import REPORT_KEY
 from gesture.remedies import MAKE_MODEL
@@ -23,7 +25,7 @@ from gesture.urls import refuse_url
 from gesture.writing.atomic import replacing
 from svm import SVC
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 KINDS: tuple[Kind, ...] = get_args(Kind)
 MAX_BYTES = 256 * 2**20  # of the file, and of its arrays once unpacked
 HOG_LENGTH = 1764
@@ -47,7 +49,9 @@ def shipped_path(kind: Kind) -> Path:
 
 def model_bytes(classifiers: Mapping[Kind, Classifier]) -> bytes:
     """The content of the model's file, which names nobody."""
-    arrays: Arrays = {"format_version": np.array(FORMAT_VERSION)}
+    # A release that knows no directions would pass over them, and give other answers.
+    version = FORMAT_VERSION if any(classifier.directions for classifier in classifiers.values()) else 1
+    arrays: Arrays = {"format_version": np.array(version)}
     for kind, classifier in sorted(classifiers.items()):
         arrays |= {f"{kind}.{name}": array for name, array in _to_arrays(classifier).items()}
     if sum(array.nbytes for array in arrays.values()) > MAX_BYTES:
@@ -134,6 +138,8 @@ def _to_arrays(classifier: Classifier) -> Arrays:
     if not (classifier.novelty or any(options.values())):
         options = {}  # A shipped classifier that is carried over keeps its bytes.
     arrays["validation"] = np.array(json.dumps(_without_names(classifier.validation) | options))
+    if directions := {label: asdict(own) for label, own in sorted(classifier.directions.items())}:
+        arrays["directions"] = np.array(json.dumps(directions))
     if classifier.direction_weight:
         arrays["direction_weight"] = np.array(float(classifier.direction_weight))
     for label, detector in sorted(classifier.novelty.items()):
@@ -184,9 +190,23 @@ def _from_arrays(arrays: Arrays) -> Classifier:
     # Where training has not noted which gestures point down, any taught one may.
     hanging = frozenset(map(str, noted if isinstance(noted, list) else novelty))
     doubtful = bool(validation.pop("takes_doubtful", False))
+    directions = _directions(arrays, svm.classes_.tolist()) if "directions" in arrays else {}
     return Classifier(
-        svm, patch_version, validation, projection, direction_weight, novelty, hanging, doubtful
+        svm, patch_version, validation, projection, direction_weight, novelty, hanging, doubtful, directions
     )
+
+
+def _directions(arrays: Arrays, classes: list[str]) -> dict[str, Directions]:
+    directions = {}
+    for label, stored in dict(json.loads(arrays["directions"].item())).items():
+        degrees, (least, most) = tuple(map(int, stored["degrees"])), map(float, stored["facing"])
+        own = Directions(
+            degrees, (least, most), bool(stored["binding"]), bool(stored["shows"]), stored["shape_of"]
+        )
+        if not degrees or max(map(abs, degrees)) > 180 or (own.shape_of or label) not in classes:
+            raise ValueError(f"the directions of {label!r} need angles within 180°, and a class of the SVM")
+        directions[label] = own
+    return directions
 
 
 def _novelty_detector(arrays: Arrays) -> NoveltyDetector:

@@ -182,7 +182,8 @@ class Stream:
             return OUTSIDE_ZONE
         if self.options.raised and hangs(hand) and prediction.probabilities:
             label = accepted_label(prediction.probabilities, 0)
-            return None if label in self.model.classifier_for(frame.kind).hanging else NOT_RAISED
+            taught = label and self.model.classifier_for(frame.kind).taught_pose(label, hand)
+            return None if taught else NOT_RAISED
         return None
 
     def _timed(self, frame: Frame) -> Frame:

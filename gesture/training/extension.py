@@ -12,11 +12,13 @@ from itertools import combinations
 import numpy as np
 
 from gesture.model.classifier import DIRECTION_COLUMNS, Classifier, direction_rows, with_direction
-from gesture.model.novelty import NoveltyDetector, squared_distances
+from gesture.model.directions import Directions
+from gesture.model.novelty import NoveltyDetector, outlines_of, squared_distances
 from gesture.model.prediction import OTHER
 from gesture.sources.frame import Kind
 from gesture.training.assess import answers
 from gesture.training.augment import Examples, augment
+from gesture.training.directions import fit_directions, joined
 from gesture.training.folds import make_folds
 from gesture.training.novelty import fit_novelty_detectors
 from gesture.training.samples import Sample
@@ -62,6 +64,8 @@ class ExtendingLearner:
         # A pair of known labels takes long to train, and a learning curve would do so many times.
         self.is_quick = self._known.isdisjoint(self._examples.labels.tolist())
         self._base_answers = np.array(answers(base, samples))
+        shapes = base.svm_probabilities([sample.hand for sample in samples]).argmax(axis=1)
+        self._base_shapes = np.array(base.labels)[shapes]  # whichever way they point
         self._near = NEAR * 2 * float(self._shapes.var(axis=0).sum())
         self._usual_slope = float(np.median([machine.slope for machine in self._machines.values()]))
 
@@ -91,8 +95,12 @@ class ExtendingLearner:
             else:
                 machines[pair] = self._train(table, members + table.second_half, pair)
         svm = base.svm.with_machines(machines, table.rows, table.owners)
+        novelty, directions = (
+            self._novelty_detectors(examples, chosen),
+            self._taught_directions(chosen, settings),
+        )
         return Classifier(
-            svm, base.patch_version, {}, base.projection, weight, self._novelty_detectors(examples, chosen)
+            svm, base.patch_version, {}, base.projection, weight, novelty, directions=directions
         )
 
     def notes(self) -> list[str]:
@@ -158,9 +166,33 @@ class ExtendingLearner:
                 novelty[label] = NoveltyDetector(
                     np.vstack([old.outlines, new.outlines]), max(old.radius, new.radius)
                 )
-            elif label not in self._known:
+            elif label not in self._base.labels:
                 novelty[label] = new
         return novelty
+
+    def _taught_directions(self, chosen: np.ndarray, settings: Settings) -> dict[str, Directions]:
+        """A gesture that held in any direction still does."""
+        directions = dict(self._base.directions)
+        for label, new in fit_directions(self._samples, chosen, settings.mirror).items():
+            if old := directions.get(label):
+                directions[label] = joined(old, new)
+            elif label in self._known:
+                directions[label] = replace(new, binding=False)
+            else:
+                own = [index for index in chosen if self._samples[index].label == label]
+                directions[label] = replace(new, shape_of=self._shape_of(own))
+        return directions
+
+    def _shape_of(self, own: list[int]) -> str | None:
+        """The base's gesture that has the shape of these samples. It keeps that shape in other directions."""
+        ((label, count),) = Counter(self._base_shapes[own].tolist()).most_common(1)
+        if detector := self._base.novelty.get(label):
+            outlines = outlines_of(np.array([self._samples[index].hand.patch for index in own]))
+            count = int((self._base_shapes[own] == label) @ detector.inlier_score(outlines))
+        if label == OTHER or count < CLAIM * len(own):
+            return None
+        known = self._base.directions.get(label)
+        return known.shape_of if known and known.shape_of else label
 
 
 def _lifted(machine: PairMachine, factor: float) -> PairMachine:

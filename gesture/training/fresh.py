@@ -8,6 +8,7 @@ from gesture.hands import NEWEST_VERSIONS
 from gesture.model.classifier import Classifier, with_direction
 from gesture.sources.frame import Kind
 from gesture.training.augment import augment
+from gesture.training.directions import fit_directions
 from gesture.training.folds import make_folds
 from gesture.training.novelty import fit_novelty_detectors
 from gesture.training.samples import Sample
@@ -39,4 +40,5 @@ class FreshLearner:
             NEWEST_VERSIONS[self._kind],
             direction_weight=settings.direction_weight,
             novelty=fit_novelty_detectors(examples, splits),
+            directions=fit_directions(self._samples, chosen, settings.mirror),
         )

@@ -7,7 +7,7 @@ from threadpoolctl import threadpool_limits
 
 from gesture.errors import InputError
 from gesture.hands import NEWEST_VERSIONS
-from gesture.model.classifier import Classifier, taught_hanging
+from gesture.model.classifier import Classifier
 from gesture.model.model import Model
 from gesture.model.seen import SeenFrames
 from gesture.sources.datasets.entry import Entry
@@ -72,12 +72,11 @@ def teach_classifier(
         settings = learner.choose(everything)
         classifier = learner.fit(everything, settings)
     notes = learner.notes() if isinstance(learner, ExtendingLearner) else []
-    hanging = taught_hanging([sample.label for sample in samples], [sample.hand for sample in samples])
     classifier.validation = {
         **write_report(samples, assessment, settings, notes).as_validation(),
         **seen.including(sample.digest for sample in samples).as_validation(),
     }
-    classifier.hanging = hanging | base.hanging if base else hanging
+    classifier.hanging = base.hanging if base else frozenset()
     classifier.takes_doubtful = any(sample.hand.doubtful for sample in samples) or bool(
         base and base.takes_doubtful
     )

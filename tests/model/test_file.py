@@ -1,6 +1,7 @@
 import io
 import json
 import zipfile
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,7 @@ from drawn_hands import as_hand, drawn
 
 import gesture
 from gesture.model import file as model_file
+from gesture.model.directions import Directions
 from gesture.model.file import FORMAT_VERSION, load_model, shipped_path
 from gesture.sources.frame import Frame
 from gesture.tracking.search import Detections
@@ -38,7 +40,7 @@ def test_a_stored_model_of_each_format_keeps_its_answers(version):
             (prediction,) = recognizer.name_hands(Frame(np.empty(0), kind), Detections([hand]))
             assert prediction.label == answer["label"]
             assert prediction.probabilities == pytest.approx(answer["probabilities"], abs=1e-3)
-    assert "held-out frames" in recognizer.report
+    assert "Taught from" in recognizer.report
 
 
 @pytest.mark.parametrize("extend", [False, True])
@@ -52,7 +54,8 @@ def test_a_saved_model_answers_exactly_as_the_one_in_memory(tmp_path, extend):
     hands = [sample.hand for sample in drawn("thumb", seed=1) + drawn("five")]
     np.testing.assert_array_equal(loaded.probability_rows(hands), classifier.probability_rows(hands))
     assert loaded.validation == classifier.validation
-    assert loaded.hanging == classifier.hanging == {"down"}
+    assert loaded.directions == classifier.directions
+    assert set(loaded.directions) == {"up", "down"}
 
 
 @pytest.mark.parametrize(
@@ -86,6 +89,10 @@ def test_what_changes_answers_keeps_its_stored_name(tmp_path, validation, hangin
         ({"depth.direction_weight": np.nan}, "direction_weight"),
         ({"depth.familiar.0.reach": 0.0}, "reach"),
         ({"depth.familiar.0.outlines": np.zeros((2, 3), np.uint8)}, "outlines"),
+        ({"depth.directions": "[1]"}, "damaged"),
+        ({"depth.directions": json.dumps({"up": {"degrees": [0]}})}, "'facing' is missing"),
+        ({"depth.directions": json.dumps({"up": asdict(Directions(()))})}, "directions of 'up'"),
+        ({"depth.directions": json.dumps({"left": asdict(Directions((90,)))})}, "directions of 'left'"),
         ({"colour.projection.basis": np.zeros((2, 3))}, "projection.basis"),
     ],
 )
