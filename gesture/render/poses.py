@@ -7,7 +7,7 @@ import numpy as np
 
 from gesture.model.prediction import OTHER
 
-Thumb = Literal["out", "reaching", "beside", "across", "holding", "touching", "opposed"]
+Thumb = Literal["out", "reaching", "beside", "across", "holding", "touching", "opposed", "alongside", "ring"]
 
 DIGITS = ("1", "2", "3", "4", "5")
 
@@ -51,6 +51,7 @@ _FLEXION = {
     "l": ((-18, 0, 0), (42, 24, 16)),  # up, but loose
     "f": ((45, 80, 25), (92, 112, 70)),  # folded
     "r": ((28, 42, 15), (62, 78, 45)),  # rounded, to meet the thumb
+    "o": ((36, 48, 22), (62, 74, 50)),  # arched into an open ring
     "h": ((0, 65, 35), (35, 105, 75)),  # hooked
     "c": ((15, 25, 10), (50, 55, 35)),  # cupped
     "p": ((55, 0, 0), (85, 20, 10)),  # pointing out of the palm
@@ -98,8 +99,22 @@ FORMS = {
     "pinch": Form(OTHER, "rfff", ("touching", "opposed"), 0.4),
     "beak": Form(OTHER, "pppp", ("opposed", "beside"), 0.4, closed=True),
     "flat": Form(None, "uuuu", ("beside", "across"), 3, closed=True),
+    "stop": Form(None, "uuuu", ("alongside",), 2, closed=True),
+    "open ring": Form(None, "oluu", ("ring",), 3),
     "pointing forward": Form(None, "pfff", ("holding", "opposed")),
     "index up, middle forward": Form(None, "upff", ("opposed",)),
+}
+
+
+# The forms of each sign, with the usual one first. A thumb is up or down by where it points.
+SIGN_FORMS = {
+    "thumbs_up": ("thumb",),
+    "fist": ("fist",),
+    "stop": ("stop", "flat"),
+    "ok": ("open ring", "ok"),
+    "horns": ("horns", "horns, others rounded"),
+    "call": ("thumb+little",),
+    "love": ("thumb+index+little",),
 }
 
 

@@ -30,6 +30,8 @@ def landmarks(pose: Pose, rng: np.random.Generator) -> np.ndarray:
     directions = np.stack(
         [sideways * folded_in, np.cos(pose.spread)[:, None] * np.cos(bend), np.sin(bend)], axis=-1
     )
+    if pose.thumb == "ring":  # The index rolls in its knuckle, so that it bends towards the thumb.
+        directions[0] = directions[0] @ rotation(1, np.radians(rng.uniform(15, 55))).T
     steps = np.concatenate([knuckles[:, None], directions * bones[..., None]], axis=1)
     fingers = np.cumsum(steps, axis=1)
     fingers[:, 2:, 2] = np.maximum(fingers[:, 2:, 2], np.where(bend[:, 1:] > np.pi / 2, 17, -np.inf))
@@ -59,19 +61,23 @@ def _heading(outward: float, lifted: float) -> np.ndarray:
 
 def _thumb(pose: Pose, base: np.ndarray, fingers: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     bones = _THUMB_BONES * rng.normal(0.97, 0.07)
-    if pose.thumb in ("out", "reaching", "beside", "opposed"):
+    if pose.thumb in ("out", "reaching", "beside", "opposed", "alongside"):
         # Ranges in degrees: first bone outward, first bone lifted, each later bone's turn outward.
         outward, lifted, turn = rng.uniform(
             *{
                 "out": ((36, -5, -9), (70, 38, 19)),
                 "reaching": ((38, 30, -18), (85, 72, 18)),
                 "beside": ((18, 12, -18), (30, 35, -6)),
+                "alongside": ((24, 0, -20), (40, 25, -2)),
                 "opposed": ((5, 42, -18), (35, 68, 0)),
             }[pose.thumb]
         )
         steps = [bones[i] * _heading(outward + i * turn, lifted * 0.92**i) for i in range(3)]
         return np.cumsum([base, *steps], axis=0)
     finger = fingers[pose.thumb_finger]
+    if pose.thumb == "ring":
+        joint = base + bones[0] * _heading(rng.uniform(28, 52), rng.uniform(18, 42))
+        return np.array([base, joint, *_reach(joint, finger[3] + rng.normal((2, -9, 2), 3), *bones[1:])])
     if pose.thumb == "across":
         target = rng.uniform((-28, 36, 16), (16, 80, 42))
     elif pose.thumb == "touching":
