@@ -84,7 +84,8 @@ def test_what_is_declared_is_what_is_imported():
             if isinstance(node, ast.Import | ast.ImportFrom):
                 modules = [node.module] if isinstance(node, ast.ImportFrom) else [a.name for a in node.names]
                 imported |= {module.partition(".")[0] for module in modules}
-    imported -= {*sys.stdlib_module_names, "gesture", "svm", "pynput", "pyrealsense2"}  # the last are extras
+    imported -= {*sys.stdlib_module_names, "gesture", "svm"}
+    imported -= {"pynput", "Xlib", "pyrealsense2"}  # They come with the extras.
     homes = packages_distributions()
     used = {canonicalize_name(homes.get(module, [module])[0]) for module in imported}
     assert used | {"pip"} == {Requirement(line).name for line in PROJECT["dependencies"]}

@@ -3,9 +3,11 @@
 import threading
 from collections.abc import Callable, Hashable
 
-from gesture.streaming.events import HeldGesture
+from gesture.streaming.events import HeldGesture, Release
 
 TIME_LIMIT = 5.0  # seconds, unless a rule sets its own
+
+Event = HeldGesture | Release
 
 
 class ActionFailed(Exception):
@@ -25,7 +27,12 @@ class Action:
         """Actions with equal targets are done one at a time, and their trouble is told once."""
         return self
 
-    def do(self, event: HeldGesture) -> None:
+    @property
+    def in_full(self) -> str:
+        """As `str`, for a dry run. It may quote the rules file, which a log should not."""
+        return str(self)
+
+    def do(self, event: Event) -> None:
         """One attempt, within the action's time limit. Raises ActionFailed."""
         raise NotImplementedError
 

@@ -11,8 +11,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from time import monotonic
 
-from gesture.actions.action import Action, ActionFailed, Reporter, TimedOut
-from gesture.streaming.events import HeldGesture
+from gesture.actions.action import Action, ActionFailed, Event, Reporter, TimedOut
 
 PATIENCE = 5.0  # seconds that an action may wait for its turn
 QUEUE_LENGTH = 256  # actions for one target; a recording brings them in bursts
@@ -25,7 +24,7 @@ class _Job:
     number: int
     name: str
     action: Action
-    event: HeldGesture
+    event: Event
     repeated: bool
     expires: float
     lead: float
@@ -57,7 +56,7 @@ class Dispatcher:
         self._closed = False
 
     def submit(
-        self, name: str, action: Action, event: HeldGesture, *, repeated: bool = False, lead: float = 0.0
+        self, name: str, action: Action, event: Event, *, repeated: bool = False, lead: float = 0.0
     ) -> None:
         """Never waits. `lead` is how many seconds early the gesture came, since recordings are read fast."""
         expires = monotonic() + (_REPEAT_PATIENCE if repeated else PATIENCE)

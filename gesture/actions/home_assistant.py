@@ -1,43 +1,79 @@
-"""The messages by which Home Assistant finds and follows an MQTT event entity."""
+"""The messages by which Home Assistant finds and follows an MQTT event entity, and the sensor for `arm`."""
 
 import json
 from collections.abc import Sequence
+from dataclasses import dataclass
 from importlib.metadata import version
 
-from gesture.streaming.events import HeldGesture
+from gesture.actions.action import Event
+from gesture.streaming.events import Release
 
 DISCOVERY_PREFIX = "homeassistant"
 ONLINE, OFFLINE = "online", "offline"
+ARMED, DISARMED = "ON", "OFF"
 
 
-def event_topic(name: str) -> str:
-    return f"gesture/{name}/event"
+@dataclass(frozen=True)
+class Device:
+    """One watcher, as Home Assistant sees it."""
 
+    name: str
+    discovery_prefix: str | None
+    event_types: Sequence[str] = ()
+    arms: bool = False
 
-def availability_topic(name: str) -> str:
-    return f"gesture/{name}/availability"
+    @property
+    def event_topic(self) -> str:
+        return f"gesture/{self.name}/event"
 
+    @property
+    def availability_topic(self) -> str:
+        return f"gesture/{self.name}/availability"
 
-def discovery_topic(prefix: str, name: str) -> str:
-    return f"{prefix}/event/gesture_{name}/config"
+    @property
+    def armed_topic(self) -> str:
+        return f"gesture/{self.name}/armed"
 
+    @property
+    def restart_topic(self) -> str | None:
+        """Where Home Assistant says that it has started."""
+        return self.discovery_prefix and f"{self.discovery_prefix}/status"
 
-def discovery_payload(name: str, labels: Sequence[str]) -> str:
-    release = version("hand-gesture-svm")
-    return json.dumps(
-        {
-            "name": None,  # the entity takes its device's name
-            "unique_id": f"gesture_{name}",
-            "icon": "mdi:hand-back-right",
-            "state_topic": event_topic(name),
-            "event_types": list(labels),
-            "availability_topic": availability_topic(name),
+    def first_states(self) -> dict[str, str]:
+        """The messages to retain at the start, by topic. Each entity comes before its state."""
+        states, prefix, node = {}, self.discovery_prefix, f"gesture_{self.name}"
+        if prefix:
+            states[f"{prefix}/event/{node}/config"] = self._entity(
+                name=None,  # the entity takes its device's name
+                unique_id=node,
+                icon="mdi:hand-back-right",
+                state_topic=self.event_topic,
+                event_types=list(self.event_types),
+            )
+        if prefix and self.arms:
+            states[f"{prefix}/binary_sensor/{node}/armed/config"] = self._entity(
+                name="Armed", unique_id=f"{node}_armed", icon="mdi:ear-hearing", state_topic=self.armed_topic
+            )
+        return (
+            states | {self.availability_topic: OFFLINE} | ({self.armed_topic: DISARMED} if self.arms else {})
+        )
+
+    def _entity(self, **fields: object) -> str:
+        release, name = version("hand-gesture-svm"), self.name
+        common = {
+            "availability_topic": self.availability_topic,
             "device": {"identifiers": [f"gesture_{name}"], "name": f"Gesture {name}", "sw_version": release},
             "origin": {"name": "hand-gesture-svm", "sw_version": release},
         }
-    )
+        return json.dumps(fields | common)
 
 
-def event_payload(event: HeldGesture) -> str:
+def event_type(label: str, suffix: str | None = None) -> str:
+    """A step or a release has a type of its own, so that it sets off no automation on its gesture."""
+    return f"{label}_{suffix}" if suffix else label
+
+
+def event_payload(event: Event) -> str:
     """The fields beside `event_type` become the entity's attributes."""
-    return json.dumps(event.record() | {"event_type": event.label})
+    suffix = "released" if isinstance(event, Release) else None
+    return json.dumps(event.record() | {"event_type": event_type(event.label, suffix)})

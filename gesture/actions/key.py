@@ -2,16 +2,16 @@
 
 import os
 import sys
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from difflib import get_close_matches
 from importlib.util import find_spec
 from time import monotonic
 from typing import Any
 
-from gesture.actions.action import TIME_LIMIT, Action, ActionFailed, Reporter, TimedOut, cause_of
+from gesture.actions.action import TIME_LIMIT, Action, ActionFailed, Event, Reporter, TimedOut, cause_of
 from gesture.actions.table import word
 from gesture.errors import InputError
-from gesture.streaming.events import HeldGesture
 from gesture.urls import refuse_url
 
 # pynput's names, listed here because it can't be imported where there is no desktop.
@@ -71,31 +71,68 @@ class Key(Action):
         if not dry_run and os.environ.get("XDG_SESSION_TYPE") == "wayland":
             reach = "under Wayland, keys reach only windows of X11 programs; for others, use run with ydotool"
             reporter.failed("wayland", reach)
-
-    def do(self, event: HeldGesture) -> None:
-        began = monotonic()
         try:
-            from pynput import keyboard
+            self._prepare()
+        except _NoSuchKey as error:
+            raise InputError(f"{name}: can't {self} ({error})") from None
+        except ActionFailed:
+            pass  # A service may start before its desktop does.
 
-            controller = keyboard.Controller()  # a new connection, since the desktop may be a new one
-        except Exception as error:  # each back end raises its own kinds
-            remedy = "; check DISPLAY and XAUTHORITY" if sys.platform == "linux" else f": {cause_of(error)}"
-            raise ActionFailed(f"no desktop can be reached{remedy}") from None
+    def do(self, event: Event) -> None:
+        began = monotonic()
+        controller, codes = self._prepare()
         if monotonic() - began > self.timeout:  # the desktop was frozen
             raise TimedOut(self.timeout)
         try:
-            with controller.pressed(*[_key_code(keyboard, key) for key in self.keys]):
-                pass
+            with ExitStack() as pressed:  # pynput's own `pressed` leaves keys down when a later one fails
+                for code in codes:
+                    pressed.callback(controller.release, code)
+                    controller.press(code)
         except Exception as error:
             raise ActionFailed(cause_of(error)) from None
 
+    def _prepare(self) -> tuple[Any, list[Any]]:
+        """pynput's controller and keys. They are new each time, since the desktop or its layout may be."""
+        try:
+            from pynput import keyboard
 
-def _key_code(keyboard: Any, key: str) -> Any:
-    if len(key) > 1:
-        if key not in keyboard.Key.__members__:
-            raise ActionFailed(f"this system has no {key} key")
-        return keyboard.Key[key]
-    if sys.platform == "linux" and "a" <= key <= "z":
-        # pynput sends a character straight to the focused window, past the desktop's own shortcuts.
-        return keyboard.KeyCode.from_vk(ord(key))
-    return key
+            if missing := [key for key in self.keys if len(key) > 1 and key not in keyboard.Key.__members__]:
+                raise _NoSuchKey(f"this system has no {missing[0]} key")
+            controller = keyboard.Controller()
+            if sys.platform == "linux":
+                return controller, _x11_codes(keyboard, self.keys)
+            return controller, [keyboard.Key[key] if len(key) > 1 else key for key in self.keys]
+        except _NoSuchKey:
+            raise
+        except Exception as error:  # each back end raises its own kinds
+            remedy = "; check DISPLAY and XAUTHORITY" if sys.platform == "linux" else f": {cause_of(error)}"
+            raise ActionFailed(f"no desktop can be reached{remedy}") from None
+
+
+class _NoSuchKey(ActionFailed):
+    pass
+
+
+def _x11_codes(keyboard: Any, keys: tuple[str, ...]) -> list[Any]:
+    """Keys of the layout, where it has them.
+
+    pynput sends a character straight to the focused window: without Super, and past the desktop's shortcuts.
+    """
+    from Xlib.display import Display  # type: ignore[import-untyped]
+
+    codes = []
+    with closing(Display()) as display:
+        for key in keys:
+            # In Latin-1, a character's keysym is its code point.
+            keysym = keyboard.Key[key].value.vk if len(key) > 1 else ord(key) if key <= "\xff" else 0
+            level = min((level for _, level in display.keysym_to_keycodes(keysym)), default=None)
+            is_named = len(key) > 1 or "a" <= key <= "z"
+            if level in (0, 1) or (is_named and level is not None):
+                shifted = level == 1 and not is_named
+                code = keyboard.Key[key] if len(key) > 1 else keyboard.KeyCode.from_vk(keysym)
+                codes += [keyboard.Key.shift, code] if shifted else [code]
+            elif is_named or any(one.startswith("cmd") for one in keys):
+                raise _NoSuchKey(f"the keyboard's layout has no {key} key")
+            else:
+                codes.append(key)
+    return codes

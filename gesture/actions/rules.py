@@ -5,9 +5,9 @@ from collections import deque
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from gesture.actions.action import Action
-from gesture.actions.mqtt import Broker
-from gesture.streaming.events import HeldGesture
+from gesture.actions.action import Action, Event
+from gesture.actions.broker import Broker
+from gesture.streaming.events import HeldGesture, Release
 
 ARMED_FOR = 5.0  # seconds
 WITHIN = 5.0  # seconds
@@ -22,6 +22,7 @@ class Rule:
     cooldown: float = 0.0  # seconds after it has acted, in which a new gesture doesn't set it off
     repeat: float | None = None  # seconds between actions, while the last gesture is held
     within: float = WITHIN  # seconds from the end of one gesture of the sequence to the entry of the next
+    on_release: bool = False  # It acts when its last gesture ends.
 
 
 @dataclass(frozen=True)
@@ -38,50 +39,76 @@ class Rules:
 
 class Firing(NamedTuple):
     rule: Rule
-    event: HeldGesture
-    repeated: bool
+    event: Event
+    repeated: bool = False
 
 
 class Triggers:
-    """One stream's memory of what its rules have seen and done."""
+    """One stream's memory of what its rules have seen and done.
+
+    For each frame, call `release` if a gesture has ended, `enter` for each event, and then `hold`. Each gives
+    what is due, in the file's order.
+    """
 
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
         self._seen = {rule: deque[str](maxlen=len(rule.sequence)) for rule in rules.rules}
         self._acted = dict.fromkeys(rules.rules, -math.inf)
         self._repeats_at: dict[Rule, float] = {}
-        self._armed_until = math.inf if rules.arm is None else -math.inf
-        self._last_held = -math.inf
+        self._awaiting_release: list[Rule] = []
+        self._armed_until = self._last_held = -math.inf
+
+    @property
+    def is_repeating(self) -> bool:
+        return bool(self._repeats_at)
 
     def is_armed(self, time: float) -> bool:
-        return time <= self._armed_until + _ROUNDING
+        return self._rules.arm is None or time <= self._armed_until + _ROUNDING
 
-    def step(self, time: float, event: HeldGesture | None, held: HeldGesture | None) -> list[Firing]:
-        """What is due at a frame that brought `event`, and in which `held` is shown. In the file's order."""
-        if event or not held or not self.is_armed(time):
-            self._repeats_at.clear()
-        if event:
-            firings = [Firing(rule, event, False) for rule in self._rules.rules if self._enter(rule, event)]
-        else:
-            firings = [Firing(rule, held, True) for rule in self._due(time) if held]
-        for rule, _, _ in firings:
-            self._acted[rule] = time
-            if (
-                rule.repeat
-            ):  # by the schedule, so that the rate doesn't depend on the frames'; never in a rush
-                due = self._repeats_at.get(rule, time) + rule.repeat
-                self._repeats_at[rule] = due if due > time else time + rule.repeat
-        if held:
-            self._last_held = time
-            if held.label == self._rules.arm:
-                self._armed_until = time + self._rules.armed_for
+    def disarm(self) -> None:
+        self._armed_until = -math.inf
+
+    def enter(self, event: HeldGesture) -> list[Firing]:
+        matched = [rule for rule in self._rules.rules if self._matches(rule, event)]
+        self._awaiting_release = [rule for rule in matched if rule.on_release]
+        firings = self._fire([rule for rule in matched if not rule.on_release], event)
+        self._repeats_at = {rule: event.time + rule.repeat for rule, _, _ in firings if rule.repeat}
+        self._note_shown(event.time, event.label)
         return firings
 
-    def _due(self, time: float) -> list[Rule]:
-        return [rule for rule, due in self._repeats_at.items() if time >= due - _ROUNDING]
+    def release(self, release: Release) -> list[Firing]:
+        """It goes by whether the entry was armed, so that what a gesture has started is also stopped."""
+        awaiting, self._awaiting_release, self._repeats_at = self._awaiting_release, [], {}
+        return self._fire(awaiting, release)
 
-    def _enter(self, rule: Rule, event: HeldGesture) -> bool:
-        """Whether the event sets the rule off. A gesture counts towards one match of a sequence at most."""
+    def hold(self, time: float, held: HeldGesture | None) -> list[Firing]:
+        """The repeats. They pause while `held` is None."""
+        if not self.is_armed(time):
+            self._repeats_at.clear()
+        if not held:
+            return []
+        self._note_shown(time, held.label)
+        firings = []
+        for rule, due in self._repeats_at.items():
+            if rule.repeat and time >= due - _ROUNDING:
+                # By the schedule, so that the rate doesn't depend on the frames'; never in a rush.
+                self._repeats_at[rule] = (due if due + rule.repeat > time else time) + rule.repeat
+                self._acted[rule] = time
+                firings.append(Firing(rule, held, repeated=True))
+        return firings
+
+    def _note_shown(self, time: float, label: str) -> None:
+        self._last_held = time
+        if label == self._rules.arm:
+            self._armed_until = time + self._rules.armed_for
+
+    def _fire(self, rules: list[Rule], event: Event) -> list[Firing]:
+        rested = [rule for rule in rules if event.time - self._acted[rule] >= rule.cooldown - _ROUNDING]
+        self._acted.update(dict.fromkeys(rested, event.time))
+        return [Firing(rule, event) for rule in rested]
+
+    def _matches(self, rule: Rule, event: HeldGesture) -> bool:
+        """A gesture counts towards one match of a sequence at most."""
         seen, armed = self._seen[rule], self.is_armed(event.time)
         if not armed or event.time - self._last_held > rule.within + _ROUNDING:
             seen.clear()
@@ -90,4 +117,4 @@ class Triggers:
         if tuple(seen) != rule.sequence:
             return False
         seen.clear()
-        return event.time - self._acted[rule] >= rule.cooldown - _ROUNDING
+        return True

@@ -9,21 +9,23 @@ from functools import partial
 from pathlib import Path
 from typing import Any, get_args
 
-from gesture.actions import key, mqtt, post, run
+from gesture.actions import hook, key, mqtt, run
 from gesture.actions.action import Action
-from gesture.actions.home_assistant import DISCOVERY_PREFIX
+from gesture.actions.broker import PASSWORD_VARIABLE, PORTS, Broker
+from gesture.actions.home_assistant import DISCOVERY_PREFIX, Device
 from gesture.actions.rules import Rule, Rules
 from gesture.actions.table import Table, flag, from_home, listed, one_of, seconds, text, word
 from gesture.errors import InputError
 from gesture.sources.frame import Kind, Near
 from gesture.streaming.events import event_labels
-from gesture.streaming.options import WatchOptions
+from gesture.streaming.options import DEFAULTS, WatchOptions
 from gesture.urls import parse_url, refuse_url
 
 MAX_BYTES = 1_000_000
 # The table of actions: the key of each in a rule, its `read(value, rule, broker)`, and its other keys.
 ACTIONS: dict[str, tuple[Callable[..., Any], tuple[str, ...]]] = {
-    "post": (post.read, ()),
+    "post": (partial(hook.read, "POST"), ("payload", "headers")),
+    "get": (partial(hook.read, "GET"), ("headers",)),
     "run": (run.read, ()),
     "key": (key.read, ()),
     "mqtt": (mqtt.read, ("payload",)),
@@ -73,11 +75,11 @@ class RulesFile:
         refuse_url(text(value))
         return self._path.parent / from_home(text(value))
 
-    def _broker(self) -> mqtt.Broker | None:
+    def _broker(self) -> Broker | None:
         if (values := self._top.get("mqtt", _table)) is None:
             return None
         table = Table("[mqtt]", values, ("url", "password", "name", "discovery"), self._problems)
-        url = table.get("url", lambda value: parse_url(text(value), mqtt.PORTS, mqtt.PASSWORD_VARIABLE))
+        url = table.get("url", lambda value: parse_url(text(value), PORTS, PASSWORD_VARIABLE))
         password = table.get("password", word)
         name = table.get("name", _name) or _NOT_IN_NAME.sub("_", socket.gethostname().partition(".")[0])
         prefix = table.get("discovery", _discovery_prefix) if "discovery" in table else DISCOVERY_PREFIX
@@ -89,13 +91,13 @@ class RulesFile:
             table.problem("url: a broker's URL ends after its port; a topic belongs in a rule")
         if password is not None and url.user is None:
             table.problem(f"a password needs a user, as in {url.scheme}://USER@{url.address}")
-        return mqtt.Broker(replace(url, **_given(password=password)), name, prefix)
+        return Broker(replace(url, **_given(password=password)), Device(name, prefix))
 
     def _rule(
-        self, name: str, values: dict[str, Any], label: Callable[[Any], str], broker: mqtt.Broker | None
+        self, name: str, values: dict[str, Any], label: Callable[[Any], str], broker: Broker | None
     ) -> Rule | None:
         others = dict.fromkeys(other for _, keys in ACTIONS.values() for other in keys)
-        keys = ("gesture", "sequence", *ACTIONS, *others, *_TIMING, "timeout")
+        keys = ("gesture", "sequence", "when", *ACTIONS, *others, *_TIMING, "timeout")
         table = Table(name, values, keys, self._problems)
         gesture = table.get("gesture", label)
         sequence = table.get("sequence", lambda value: tuple(map(label, listed(value, '["1", "3"]'))))
@@ -109,9 +111,12 @@ class RulesFile:
         action = self._action(table, broker)
         timing = _given(**{one: table.get(one, reader) for one, reader in _TIMING.items()})
         sequence = (gesture,) if gesture else sequence
-        return Rule(name, sequence, action, **timing) if sequence and action else None
+        on_release = table.get("when", one_of(("entered", "released"))) == "released"
+        if on_release and "repeat" in table:
+            table.problem('repeat acts while a gesture is held, so it can\'t go with when = "released"')
+        return Rule(name, sequence, action, on_release=on_release, **timing) if sequence and action else None
 
-    def _action(self, table: Table, broker: mqtt.Broker | None) -> Action | None:
+    def _action(self, table: Table, broker: Broker | None) -> Action | None:
         kinds = [kind for kind in ACTIONS if kind in table]
         if len(kinds) > 1:
             table.problem(f"it has {' and '.join(kinds)}; give each action its own rule, on the same gesture")
@@ -159,6 +164,8 @@ def _tables(value: object) -> list[dict[str, Any]]:
 
 def _watch_option(name: str, value: Any) -> Any:
     refuse_url(str(value))
+    if type(getattr(DEFAULTS, name)) in (int, float) and type(value) not in (int, float):
+        raise InputError("must be a number, without quotes")
     WatchOptions(**{name: value})
     return value
 

@@ -1,6 +1,7 @@
 """`run`: a command, never through a shell. The label reaches it only in its environment."""
 
 import os
+import shlex
 import shutil
 import signal
 import subprocess
@@ -8,11 +9,11 @@ import sys
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from gesture.actions.action import Action, ActionFailed, Reporter, TimedOut, cause_of
+from gesture.actions.action import Action, ActionFailed, Event, Reporter, TimedOut, cause_of
 from gesture.actions.table import from_home, listed, word
 from gesture.errors import InputError
 from gesture.remedies import FRONT_VARIABLE
-from gesture.streaming.events import HeldGesture
+from gesture.streaming.events import Release
 from gesture.urls import masked
 
 TIME_LIMIT = 10.0  # seconds; a program has to start first
@@ -37,15 +38,20 @@ class Run(Action):
         return f"run {masked(self.arguments[0])}{' ...' if self.arguments[1:] else ''}"
 
     @property
+    def in_full(self) -> str:
+        return f"run {shlex.join(map(masked, self.arguments))}"
+
+    @property
     def target(self) -> tuple[str, ...]:
         return self.arguments
 
-    def do(self, event: HeldGesture) -> None:
+    def do(self, event: Event) -> None:
+        record = (event.gesture if isinstance(event, Release) else event).record()
         environment = {
             name: value
             for name, value in os.environ.items()
             if name != FRONT_VARIABLE and not (name.startswith("GESTURE_") and name.endswith("_PASSWORD"))
-        } | {"GESTURE_LABEL": event.label, "GESTURE_CONFIDENCE": str(event.record()["confidence"])}
+        } | {"GESTURE_LABEL": event.label, "GESTURE_CONFIDENCE": str(record["confidence"])}
         try:
             process = subprocess.Popen(
                 self.arguments,

@@ -1,6 +1,7 @@
 """The loop behind `gesture watch`, which may run for months."""
 
 import json
+import re
 import sys
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import ExitStack, closing, redirect_stdout
@@ -13,6 +14,7 @@ from threadpoolctl import threadpool_limits
 
 from gesture import sources
 from gesture.actions.controller import Controller
+from gesture.actions.frozen import FreezeWatch
 from gesture.actions.rules_file import RulesFile
 from gesture.batch.records import printable
 from gesture.cli.options import SOME_FAILED
@@ -44,7 +46,8 @@ class Watcher:
         self._controller: Controller | None = None
         self._stdout = sys.stdout
         self._judged = False
-        self._kind: Kind | None = None  # of the last frame
+        self._frame: Frame | None = None  # the last
+        self._freezes = FreezeWatch() if is_camera(source) else None  # A recording comes to an end.
         self._away: bool | None = None  # None until the camera has first answered or failed
 
     def run(self) -> None:
@@ -56,8 +59,9 @@ class Watcher:
             stack.enter_context(redirect_stdout(sys.stderr))  # python-xlib prints its warnings
             if self._rules:
                 labels = event_labels(self._model.labels, self._stream.options.hands)
+                camera = re.sub(r"//[^/]*@", "//", self._source) if is_camera(self._source) else None
                 controller = Controller(
-                    self._rules, labels, _tell, live=is_camera(self._source), dry_run=self._dry_run
+                    self._rules, labels, _tell, camera=camera, releases=self._releases, dry_run=self._dry_run
                 )
                 self._controller = stack.enter_context(closing(controller))
             broke_off = self._watch()
@@ -78,7 +82,7 @@ class Watcher:
             _tell(str(error))
             return True
         finally:
-            self._print_release(self._stream.interrupt())
+            self._release(self._stream.interrupt())
         return False
 
     def _open(self) -> Generator[Frame | Outage, None, None]:
@@ -91,7 +95,7 @@ class Watcher:
         for item in items:
             if (away := isinstance(item, Outage)) != self._away:
                 if isinstance(item, Outage):
-                    self._print_release(self._stream.interrupt())
+                    self._release(self._stream.interrupt())
                     _tell(f"{item.message} Waiting for it.")
                 elif self._away:
                     _tell("The camera is back." if self._judged else "The camera is there now.")
@@ -99,18 +103,22 @@ class Watcher:
                     self._controller.set_available(not away)
                 self._away = away
             if isinstance(item, Frame):
-                self._kind = item.kind
+                self._frame = item
                 yield item
 
     def _handle(self, step: Step) -> None:
-        if self._kind and not self._judged:
+        if self._frame is None:
+            return
+        if not self._judged:
             self._judged = True
-            self._greet(self._kind)
-        self._print_release(step.released)
+            self._greet(self._frame.kind)
+        self._release(step.released)
         for event in step.events:
             self._print(event)
         if self._controller:
-            self._controller.step(step.time, next(iter(step.events), None), step.held)
+            box = step.held.box if step.held else None
+            frozen = bool(self._freezes and self._freezes.is_frozen(step.time, self._frame.pixels, box))
+            self._controller.step(step.time, step.events, step.held, frozen)
 
     def _greet(self, kind: Kind) -> None:
         if sys.stderr.isatty():
@@ -125,13 +133,14 @@ class Watcher:
                 elif options.only is not None and label not in options.only:
                     _tell(f"the rules use {label!r}, which only leaves out")
 
-    def _print_release(self, release: Release | None) -> None:
-        if self._releases:
+    def _release(self, release: Release | None) -> None:
+        if release and self._releases:
             self._print(release)
+        if release and self._controller:
+            self._controller.release(release)
 
-    def _print(self, event: HeldGesture | Release | None) -> None:
-        if event:
-            print(json.dumps(event.record()) + "\n", end="", file=self._stdout, flush=True)
+    def _print(self, event: HeldGesture | Release) -> None:
+        print(json.dumps(event.record()) + "\n", end="", file=self._stdout, flush=True)
 
 
 def _tell(message: str) -> None:

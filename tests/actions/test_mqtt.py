@@ -1,10 +1,11 @@
 import json
 import signal
 from contextlib import closing, contextmanager
+from dataclasses import replace
 
 import pytest
 from actions.written import DIGITS, held, rules_in
-from servers.broker import Mosquitto
+from servers.broker import Mosquitto, OldBroker
 from servers.process import PATIENCE, wait_for
 from servers.web import self_signed
 
@@ -17,7 +18,7 @@ CONFIG, AVAILABILITY = "homeassistant/event/gesture_study/config", "gesture/stud
 @contextmanager
 def connected(folder, url, more=""):
     broker, said = rules_in(folder, f'[mqtt]\nurl = "{url}"\nname = "study"\n{more}').broker, []
-    broker.open(DIGITS, Reporter(said.append))
+    broker.open(replace(broker.device, event_types=DIGITS), Reporter(said.append))
     with closing(broker):
         yield broker, said
 
@@ -101,3 +102,44 @@ def test_a_login_over_tls_and_a_wrong_password_that_stays_unseen(tmp_path, monke
         with connected(tmp_path, url, 'password = "right"\ndiscovery = false') as (broker, said):
             send(broker, "on")
             assert (wait_for(lambda: server.texts("lamp")), server.texts(CONFIG)) == (["on"], [])
+
+
+def test_a_denied_topic_is_named_once_and_the_others_work(tmp_path):
+    (tmp_path / "acl").write_text("topic read #\ntopic write gesture/#\ntopic write homeassistant/#\n")
+    with Mosquitto(tmp_path, more=[f"acl_file {tmp_path / 'acl'}"]) as server:
+        with connected(tmp_path, server.url) as (broker, said):
+            for _ in range(2):
+                send(broker, "on")
+                Announce(broker).do(held())
+        wait_for(lambda: len(server.texts("gesture/study/event")) == 2)
+    denial = "denies our messages to lamp (Not authorized); let this user write there"
+    assert (said, server.texts("lamp")) == ([f"the broker at {server.url} {denial}"], [])
+
+
+def test_a_broker_that_retains_nothing_is_used_and_a_restarted_home_assistant_is_told_again(tmp_path):
+    with (
+        Mosquitto(tmp_path, more=["retain_available false"]) as server,
+        connected(tmp_path, server.url) as (broker, said),
+    ):
+        send(broker, "on")
+        wait_for(lambda: server.texts("lamp"))
+        Publish(broker, "homeassistant/status", "online").do(held())
+        wait_for(lambda: len(server.texts(CONFIG)) == 2)
+    assert ["retains nothing" in line for line in said] == [True]
+
+
+def test_a_broker_with_qos_0_alone_is_used(tmp_path):
+    with Mosquitto(tmp_path, more=["max_qos 0"]) as server, connected(tmp_path, server.url) as (broker, said):
+        send(broker, "on")
+        assert (wait_for(lambda: server.texts("lamp")), said) == (["on"], [])
+
+
+@pytest.mark.parametrize("refusal", [b"\x20\x02\x00\x01", b"\x20\x02\x00\x02", b""])
+def test_a_broker_without_mqtt_5_is_used_without_a_word(tmp_path, refusal):
+    with (
+        Mosquitto(tmp_path) as server,
+        OldBroker(server, refusal) as old,
+        connected(tmp_path, old.url) as (broker, said),
+    ):
+        send(broker, "on")
+        assert (wait_for(lambda: server.texts("lamp")), len(server.texts(CONFIG)), said) == (["on"], 1, [])

@@ -2,6 +2,7 @@ import pytest
 from actions.written import held, rules_in
 
 from gesture.actions.rules import Triggers
+from gesture.streaming.events import Release
 
 
 @pytest.fixture
@@ -12,10 +13,12 @@ def fired(tmp_path):
         triggers = Triggers(rules_in(tmp_path, f'{top}\nrule = [{{key = "a", {rule}}}]'))
         holding, times = None, []
         for frame in range(len(shown) * fps // 2):
-            time, label, event = frame / fps, shown[2 * frame // fps], None
+            time, label, firings = frame / fps, shown[2 * frame // fps], []
             if label != (holding.label if holding else "."):
-                holding = event = None if label == "." else held(label, time)
-            times += [round(time, 1) for _ in triggers.step(time, event, holding)]
+                firings += triggers.release(Release(time, holding)) if holding else []
+                holding = None if label == "." else held(label, time)
+                firings += triggers.enter(holding) if holding else []
+            times += [round(time, 1) for _ in firings + triggers.hold(time, holding)]
         return times
 
     return run
@@ -69,3 +72,13 @@ def test_a_sequence_needs_its_gestures_in_a_row_without_a_long_pause(fired, show
 def test_a_gesture_counts_towards_one_match_and_only_while_armed(fired):
     assert fired("sequence = [2, 2]", "2.2.2") == [1]
     assert fired("sequence = [5, 2]", "52", "arm = 5") == []
+
+
+def test_a_rule_on_a_release_acts_when_its_gesture_or_sequence_ends(fired):
+    assert fired('gesture = 2, when = "released"', "222.3.23") == [1.5, 3.5]
+    assert fired('sequence = [1, 2], when = "released"', "2.122.") == [2.5]
+    assert fired('gesture = 2, when = "released", cooldown = 2', "2.2.2.") == [0.5, 2.5]
+
+
+def test_a_release_acts_if_its_entry_was_armed(fired):
+    assert fired('gesture = 2, when = "released"', "2.5222222.2.", "arm = 5\narmed_for = 1") == [4.5]

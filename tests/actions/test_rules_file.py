@@ -69,7 +69,8 @@ def test_every_kind_of_rule_is_read_as_notepad_saves_it_too(tmp_path, saved, mon
     }
 
 
-def test_the_rules_in_the_manual_are_valid(tmp_path):
+def test_the_rules_in_the_manual_are_valid(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME_TOKEN", "token")
     examples = re.findall(r"```toml\n(.*?)```", bundled("docs/control.md").read_text("utf-8"), re.DOTALL)
     assert len(examples) >= 3
     assert all(rules_in(tmp_path, example).rules for example in examples)
@@ -94,7 +95,14 @@ def test_the_rules_in_the_manual_are_valid(tmp_path):
         ('gesture = 2, run = [""]', "name is empty"),
         ('gesture = 2, key = "ctrl+rihgt"', "did you mean 'right'?"),
         ('gesture = 2, mqtt = "lamp"', "needs an [mqtt] section"),
-        ('gesture = 2, key = "a", payload = "on"', "payload goes only with mqtt"),
+        ('gesture = 2, key = "a", payload = "on"', "payload goes only with post or mqtt"),
+        ('gesture = 2, get = "http://127.0.0.1", payload = "on"', "payload goes only with post or mqtt"),
+        ('gesture = 2, get = "http://127.0.0.1/${NOT_SET_0}"', "get: the variable NOT_SET_0 is not set"),
+        ('gesture = 2, post = "http://127.0.0.1", headers = "A: b"', "headers: must be a table"),
+        ('gesture = 2, post = "http://127.0.0.1", headers = {A = "b\\nC: d"}', "A must be one line"),
+        ('gesture = 2, post = "http://127.0.0.1", headers = {"A:" = "b"}', "a name may have only"),
+        ('gesture = 2, key = "a", when = "lowered"', "when: must be entered or released"),
+        ('gesture = 2, key = "a", when = "released", repeat = 1', "can't go with when"),
         ('gesture = 2, key = "a", repeat = 0', "0.05 or more"),
         ('gesture = 2, key = "a", repeat = true', "a number of seconds"),
         ('gesture = 2, key = "a", cooldown = nan', "a number of seconds"),
@@ -116,6 +124,7 @@ def test_a_fault_is_named_with_its_rule(tmp_path, rule, problem):
         (f"armed_for = 3\n{BROKER}", "armed_for needs arm"),
         (f'arm = "wave"\n{BROKER}', "no gesture 'wave'"),
         (f"{BROKER}[watch]\nhold = -1", "[watch]: hold must be"),
+        (f'{BROKER}[watch]\nmin_confidence = "0.8"', "min_confidence: must be a number, without quotes"),
         (f'{BROKER}[watch]\nreconnect = "yes"', "true or false"),
         (f'{BROKER}[[rule]]\ngesture = 1\nmqtt = "study/#"', "without + or #"),
         (f'{BROKER}name = "my study"', "[mqtt]: name: may have"),
@@ -174,7 +183,7 @@ _KEYS = {
     "": ["arm", "armed_for", "watch", "mqtt", "rule"],
     "[watch]": ["hands", "hold", "min_confidence", "only", "zone", "raised", "model", "kind"],
     "[mqtt]": ["url", "password", "name", "discovery"],
-    "[[rule]]": ["gesture", "sequence", "post", "run", "key", "mqtt", "payload", "repeat", "timeout"],
+    "[[rule]]": ["gesture", "sequence", "post", "run", "key", "mqtt", "payload", "headers", "when", "repeat"],
 }
 
 

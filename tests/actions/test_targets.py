@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from actions.written import held, rules_in
@@ -12,7 +13,8 @@ from servers.desktop import Desktop
 from servers.process import PATIENCE, wait_for
 from servers.web import Hook, self_signed
 
-from gesture.actions import key, post
+from gesture.actions import hook as hooks
+from gesture.actions import key
 from gesture.actions.action import ActionFailed, Reporter, TimedOut
 from gesture.errors import InputError
 
@@ -42,6 +44,30 @@ def test_a_hook_gets_the_event_and_a_login_and_no_label_in_its_url(action, monke
     )
 
 
+def test_a_payload_headers_and_a_url_take_secrets_from_the_environment(tmp_path, monkeypatch):
+    monkeypatch.setenv("TOKEN", 'hun"ter2')
+    with Hook() as hook:
+        monkeypatch.setenv("HOOK", hook.url)
+        rules = """rule = [
+            {gesture = 1, post = "${HOOK}", payload = '{"a": "$${TOKEN}"}', headers = {X-Key = "k ${TOKEN}"}},
+            {gesture = 1, post = "${HOOK}", payload = {keys = ["${TOKEN}"], on = true}},
+            {gesture = 1, post = "${HOOK}", payload = "ÖN"},
+            {gesture = 1, post = "${HOOK}", payload = "{a}", headers = {content-type = "text/x"}},
+            {gesture = 1, get = "${HOOK}/relay/0?turn=toggle&key=${TOKEN}", headers = {X-Key = 1}},
+        ]"""
+        for rule in rules_in(tmp_path, rules).rules:
+            rule.action.do(held())
+            assert "ter2" not in f"{rule.action.in_full} {rule!r}"
+    assert [(got.body, got.headers.get_all("Content-Type"), got.headers["X-Key"]) for got in hook.posts] == [
+        ({"a": "${TOKEN}"}, ["application/json"], 'k hun"ter2'),
+        ({"keys": ['hun"ter2'], "on": True}, ["application/json"], None),
+        ("ÖN", ["text/plain; charset=utf-8"], None),
+        ("{a}", ["text/x"], None),
+        ("", None, "1"),
+    ]
+    assert (hook.posts[-1].method, hook.posts[-1].path) == ("GET", "/relay/0?turn=toggle&key=hun%22ter2")
+
+
 @pytest.mark.parametrize(("path", "cause"), [("/500", "500 Internal"), ("/307", "307 Temporary Redirect")])
 def test_a_hook_that_refuses_or_redirects_is_asked_once(action, path, cause):
     with Hook() as hook, pytest.raises(ActionFailed, match=cause):
@@ -56,7 +82,7 @@ def test_a_hook_that_never_finishes_is_hung_up_on(action, path):
 
 
 def test_https_needs_a_certificate_that_is_trusted(action, tmp_path, monkeypatch):
-    monkeypatch.setattr(post, "_tls", post._tls.__wrapped__)
+    monkeypatch.setattr(hooks, "_tls", hooks._tls.__wrapped__)
     certificate = self_signed(tmp_path)
     with Hook(certificate) as hook:
         with pytest.raises(ActionFailed, match="certificate"):
@@ -123,6 +149,38 @@ def test_keys_and_chords_reach_a_window_and_are_let_go(tmp_path):
         assert said.split() == ["pressed"] * 5
         wait_for(lambda: len(desktop.keys("KeyRelease")) == 7, "each key to come up")
     assert desktop.keys() == ["Control_L", "ctrl+Right", "b", "Next", "Shift_L", "shift+F5", "7"]
+
+
+@pytest.mark.parametrize(
+    ("layout", "missing", "chord", "arrives"),
+    [
+        ("us", "ctrl+f13", "super+1", ["Super_L", "super+1"]),
+        ("ru", "ctrl+b", "media_volume_up", ["XF86AudioRaiseVolume"]),
+        ("fr", "super+ß", "super+1", ["Super_L", "super+Shift_L", "shift+super+1"]),
+    ],
+)
+def test_a_key_that_the_layout_lacks_presses_nothing(tmp_path, layout, missing, chord, arrives):
+    with Desktop(tmp_path) as desktop:
+        desktop.set_layout(layout)
+        said = presser(desktop.display).communicate(f"{missing}\n{chord}\nright\n")[1].splitlines()
+        assert said == [f"the keyboard's layout has no {missing.partition('+')[2]} key", "pressed", "pressed"]
+        wait_for(lambda: len(desktop.keys("KeyRelease")) == len(arrives) + 1, "each key to come up")
+    assert desktop.keys() == [*arrives, "Right"]
+
+
+def test_modifiers_come_up_when_a_later_key_fails(action, monkeypatch):
+    down = set()
+
+    def press(code):
+        if code == "b":
+            raise OSError("gone")
+        down.add(code)
+
+    controller = SimpleNamespace(press=press, release=down.discard)
+    monkeypatch.setattr(key.Key, "_prepare", lambda self: (controller, self.keys))
+    with pytest.raises(ActionFailed, match="gone"):
+        action(key="ctrl+alt+b").do(held())
+    assert not down
 
 
 def test_without_a_desktop_or_pynput_the_remedy_is_named(action, monkeypatch):

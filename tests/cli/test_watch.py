@@ -7,9 +7,11 @@ import subprocess
 import sys
 from contextlib import contextmanager
 from datetime import datetime
+from itertools import pairwise
 from types import SimpleNamespace
 
 import cv2
+import numpy as np
 import pytest
 from rendered_photos import photo_of, webcam_frame
 from servers.broker import Mosquitto
@@ -130,16 +132,57 @@ def test_a_dry_run_says_what_it_would_do_and_does_nothing(watch, tmp_path):
             arm = 5
             mqtt = {{url = "mqtt://me:hunter2@127.0.0.1:{free_port()}", name = "study"}}
             rule = [{{gesture = 2, post = "{hook.url}/api/webhook/hunter2"}},
-                {{gesture = 2, run = ["touch", '{tmp_path}/made']}}]
+                {{gesture = 2, run = ["touch", '{tmp_path}/made', "a b", "{hook.url}/hunter2"]}}]
         """
         run = watch("252", "--dry-run", rules=rules)
     assert [line for line in run.said if line != "[mqtt] would publish the event to gesture/study/event"] == [
         "not armed: show 5 first",
         "armed for 5 s",
         f"rule 1 would post to {hook.url}/***",
-        "rule 2 would run touch ...",
+        f"rule 2 would run touch {tmp_path}/made 'a b' '{hook.url}/***'",
     ]
-    assert (run.code, len(run.said), hook.posts, (tmp_path / "made").exists()) == (0, 7, [], False)
+    assert (run.code, len(run.said), hook.posts, (tmp_path / "made").exists()) == (0, 5, [], False)
+
+
+def test_the_broker_hears_only_of_armed_gestures_and_of_the_arming(watch, tmp_path):
+    with Mosquitto(tmp_path) as broker:
+        rules = f'arm = 5\narmed_for = 1.5\nmqtt = {{url = "{broker.url}", name = "study"}}'
+        run = watch("352.4", "--releases", rules=rules)
+        wait_for(lambda: broker.texts(AVAILABILITY)[-2:] == ["online", "offline"])
+    types = [json.loads(text)["event_type"] for text in broker.texts("gesture/study/event")]
+    assert (run.labels[::2], types) == (list("3524"), ["2", "2_released"])
+    assert run.said == ["armed for 1.5 s", "no longer armed"]
+    (sensor,) = map(json.loads, broker.texts("homeassistant/binary_sensor/gesture_study/armed/config"))
+    assert broker.texts(sensor["state_topic"]) == ["OFF", "ON", "OFF"]
+    (entity,) = map(json.loads, broker.texts("homeassistant/event/gesture_study/config"))
+    assert set(types) < set(entity["event_types"])
+
+
+def test_a_rule_acts_on_a_release_and_the_last_comes_with_the_end(watch):
+    with Hook() as hook:
+        watch("2.2", rules=f'rule = [{{gesture = 2, when = "released", post = "{hook.url}"}}]')
+    assert [(post.body["label"], post.body["released"]) for post in hook.posts] == [("2", True)] * 2
+
+
+def test_a_repeat_pauses_while_the_picture_is_frozen(watch, monkeypatch):
+    def camera(*_):
+        noise = np.random.default_rng(0)
+        for index in range(10 * FPS):
+            pixels = picture("1")
+            if not 2 * FPS <= index < 8 * FPS:
+                pixels = cv2.add(pixels, noise.integers(0, 3, pixels.shape, np.uint8))
+            pixels[:10, -40:] = index  # A clock runs on.
+            print(f"at {index / FPS}", file=sys.stderr)
+            yield Frame(pixels, "colour", time=index / FPS)
+
+    monkeypatch.setitem(streams.CAMERAS, streams._NUMBERED, camera)
+    run = watch(
+        0, "--no-reconnect", "--dry-run", rules='rule = [{gesture = 1, run = ["true"], repeat = 0.4}]'
+    )
+    times = [float(at[3:]) for at, line in pairwise(run.said) if "would" in line]
+    counts = np.histogram(times, [0, 3.3, 8, 10])[0]
+    assert (run.labels, counts[0] >= 6, counts[1], counts[2] >= 4) == (["1"], True, 0, True)
+    assert sum("frozen" in line for line in run.said) == 1
 
 
 def test_a_recording_ends_after_its_actions_and_a_dead_target_stops_no_other(watch, tmp_path):
@@ -192,6 +235,7 @@ def test_a_webcam_is_waited_for_on_request_and_one_thread_does_the_work(watch, m
     assert set(pools) == {1}
 
 
+@pytest.mark.slow
 def test_a_gesture_that_is_held_through_an_outage_acts_once(tmp_path):
     shown, rules = [picture("2")], tmp_path / "rules.toml"
     with MjpegCamera(lambda _: shown[0], FPS) as camera, Hook() as hook:
@@ -323,3 +367,34 @@ def test_a_crash_makes_the_entity_unavailable(tmp_path):
         with service(tmp_path, camera.url, "--rules", rules):
             wait_for(lambda: broker.texts(AVAILABILITY)[-1:] == ["online"])
         wait_for(lambda: broker.texts(AVAILABILITY)[-1] == "offline")
+
+
+@pytest.mark.slow
+def test_two_watchers_have_a_name_each_and_one_that_stops_leaves_the_other_online(tmp_path):
+    rules, folders, state = tmp_path / "rules.toml", [tmp_path / "a", tmp_path / "b"], str(tmp_path)
+    second = "gesture/study_2/availability"
+    with Mosquitto(tmp_path) as broker, MjpegCamera(lambda _: picture("."), FPS) as camera:
+        rules.write_text(f'mqtt = {{url = "{broker.url}", name = "study"}}')
+        for folder in folders:
+            folder.mkdir()
+        with service(folders[0], camera.url, "--rules", rules, XDG_STATE_HOME=state):
+            wait_for(lambda: broker.texts(AVAILABILITY)[-1:] == ["online"])
+            with service(folders[1], f"{camera.url}?lens=2", "--rules", rules, XDG_STATE_HOME=state):
+                wait_for(lambda: broker.texts(second)[-1:] == ["online"])
+            wait_for(lambda: broker.texts(second)[-1] == "offline")
+            assert broker.texts(AVAILABILITY)[-1] == "online"
+    assert "so this one is study_2" in (folders[1] / "err").read_text()
+
+
+def test_a_key_that_cannot_be_sent_is_refused_before_the_camera_opens(tmp_path):
+    pytest.importorskip("Xlib", reason="needs the keys extra")
+    (tmp_path / "rules.toml").write_text('rule = [{gesture = 1, key = "ctrl+f13"}]')
+    with (
+        Desktop(tmp_path) as desktop,
+        service(
+            tmp_path, "missing.avi", "--rules", tmp_path / "rules.toml", DISPLAY=desktop.display
+        ) as process,
+    ):
+        assert process.wait(PATIENCE) == 2
+    refusal = "rule 1: can't press ctrl+f13 (the keyboard's layout has no f13 key)"
+    assert refusal in (tmp_path / "err").read_text()

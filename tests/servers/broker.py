@@ -1,8 +1,12 @@
 """Mosquitto, and a client that notes all that passes through it."""
 
 import getpass
+import socket
 import subprocess
+import threading
 import time
+from contextlib import suppress
+from socketserver import BaseRequestHandler, ThreadingTCPServer
 from types import SimpleNamespace
 
 from paho.mqtt.client import Client
@@ -13,9 +17,9 @@ from servers.process import Server, free_port, program, wait_for
 class Mosquitto(Server):
     """`messages` goes on across restarts. Retained messages don't."""
 
-    def __init__(self, folder, login=(), certificate=None):
+    def __init__(self, folder, login=(), certificate=None, more=()):
         port = free_port()
-        settings = [f"user {getpass.getuser()}", "set_tcp_nodelay true", f"listener {port} 127.0.0.1"]
+        settings = [*more, f"user {getpass.getuser()}", "set_tcp_nodelay true", f"listener {port} 127.0.0.1"]
         if certificate:
             settings += [f"certfile {certificate}", f"keyfile {certificate}"]
         if login:
@@ -57,3 +61,36 @@ class Mosquitto(Server):
 
     def texts(self, topic):
         return [message.text for message in self.messages if message.topic == topic]
+
+
+class OldBroker(ThreadingTCPServer):
+    """Passes MQTT 3.1.1 on to `broker`. To version 5 it sends `refusal`, and hangs up."""
+
+    daemon_threads = True
+
+    def __init__(self, broker, refusal):
+        super().__init__(("127.0.0.1", 0), _OnlyVersion4)
+        self.url, self.broker, self.refusal = f"mqtt://127.0.0.1:{self.server_address[1]}", broker, refusal
+        threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
+
+
+class _OnlyVersion4(BaseRequestHandler):
+    def handle(self):
+        greeting = self.request.recv(4096)
+        if b"MQTT\x04" not in greeting:
+            self.request.sendall(self.server.refusal)
+            return
+        with socket.create_connection(("127.0.0.1", self.server.broker.port)) as upstream:
+            upstream.sendall(greeting)
+            threading.Thread(target=_relay, args=[upstream, self.request], daemon=True).start()
+            _relay(self.request, upstream)
+
+
+def _relay(source, sink):
+    with suppress(OSError):
+        while data := source.recv(4096):
+            sink.sendall(data)

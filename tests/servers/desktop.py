@@ -6,7 +6,7 @@ import subprocess
 
 from servers.process import program, wait_for
 
-_MODIFIERS = {"shift": 1, "ctrl": 4, "alt": 8}
+_MODIFIERS = {"shift": 1, "ctrl": 4, "alt": 8, "super": 64}
 
 
 class Desktop:
@@ -31,6 +31,9 @@ class Desktop:
         for process in (self._window, self._server):
             process.terminate()
             process.communicate()
+
+    def set_layout(self, layout):
+        subprocess.run([program("setxkbmap"), "-display", self.display, layout], check=True)
 
     def keys(self, event="KeyPress"):
         """X's names for the keys, after the modifiers that were down, as in "ctrl+Right"."""

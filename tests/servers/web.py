@@ -78,8 +78,11 @@ class Hook(WebServer):
 
 class _HookHandler(BaseHTTPRequestHandler):
     def do_POST(self):
-        hook, body = self.server.owner, json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        hook.posts.append(SimpleNamespace(path=self.path, body=body, headers=self.headers, at=time.time()))
+        hook, body = self.server.owner, self.rfile.read(int(self.headers["Content-Length"] or 0)).decode()
+        body = json.loads(body) if self.headers["Content-Type"] == "application/json" else body
+        got = SimpleNamespace(method=self.command, path=self.path, body=body, headers=self.headers)
+        got.at = time.time()
+        hook.posts.append(got)
         if self.path == "/slow":
             hook.answer.wait(PATIENCE)
         self.send_response_only(int(self.path[1:]) if self.path[1:].isdecimal() else 200)
@@ -88,3 +91,6 @@ class _HookHandler(BaseHTTPRequestHandler):
             self.wfile.write(b".")
         self.send_header("Location", "/elsewhere")
         self.end_headers()
+
+    def do_GET(self):
+        self.do_POST()
