@@ -8,11 +8,12 @@ from time import monotonic
 from gesture.actions.action import Action, Event, Reporter
 from gesture.actions.broker import Broker
 from gesture.actions.dispatch import Dispatcher
-from gesture.actions.home_assistant import ARMED, DISARMED, event_type
+from gesture.actions.home_assistant import ARMED, DISARMED, event_types
 from gesture.actions.mqtt import Announce
 from gesture.actions.names import own_name
 from gesture.actions.rules import Firing, Rules, Triggers
 from gesture.streaming.events import HeldGesture, Release
+from gesture.streaming.options import WatchOptions
 
 _GRACE = 2.0  # seconds for pending actions, when we are told to stop
 
@@ -23,7 +24,8 @@ class Controller:
     def __init__(
         self,
         rules: Rules,
-        labels: Sequence[str],
+        gestures: Sequence[str],
+        options: WatchOptions,
         say: Callable[[str], None],
         *,
         camera: str | None,
@@ -32,8 +34,8 @@ class Controller:
     ) -> None:
         """Raises InputError if a rule can't work on this machine.
 
-        `labels` are all that an entry can have. `camera` tells the source from other cameras, and is None for
-        a recording. With `releases`, or a rule on one, the broker is told of releases too.
+        `camera` tells the source from other cameras, and is None for a recording. With `releases`, or a rule
+        on one, the broker is told of releases too.
         """
         self.rules, self._say, self._dry_run = rules, say, dry_run
         self._triggers = Triggers(rules)
@@ -41,14 +43,15 @@ class Controller:
         self._dispatcher = Dispatcher(self._reporter)
         self._live, self._began = camera is not None, monotonic()
         self._releases = releases or any(rule.on_release for rule in rules.rules)
-        self._announced: HeldGesture | None = None  # the last entry that came while rules were armed
+        self._entered_armed = False  # of the held gesture
         self._armed = rules.arm is None
         self._opened = ExitStack()
         for rule in rules.rules:
             rule.action.check(rule.name, self._reporter, dry_run)
         self._broker = None if dry_run else rules.broker
         if self._broker:
-            self._open(self._broker, labels, camera)
+            types = event_types(gestures, options.hands, options.moves, self._releases)
+            self._open(self._broker, types, camera)
 
     def step(
         self, time: float, events: Sequence[HeldGesture], held: HeldGesture | None, frozen: bool = False
@@ -58,10 +61,11 @@ class Controller:
             self._began = monotonic()
         self._tell_of_arming(time)
         for event in events:
-            if self._triggers.is_armed(time):
-                self._announced = event
+            if event == held:
+                self._entered_armed = self._armed
+            if self._armed:
                 self._announce(event)
-            elif self._dry_run and event.label != self.rules.arm:
+            elif self._dry_run and event.label != self.rules.arm and not event.move:
                 self._say(f"not armed: show {self.rules.arm} first")
             self._fire(self._triggers.enter(event), time)
         if frozen and self._triggers.is_repeating:
@@ -72,7 +76,7 @@ class Controller:
         self._tell_of_arming(time)
 
     def release(self, release: Release) -> None:
-        if self._releases and release.gesture is self._announced:
+        if self._releases and self._entered_armed:
             self._announce(release)
         self._fire(self._triggers.release(release), release.time)
 
@@ -95,13 +99,11 @@ class Controller:
             self._broker.set_state(self._broker.device.armed_topic, DISARMED)
         self._opened.close()
 
-    def _open(self, broker: Broker, labels: Sequence[str], camera: str | None) -> None:
+    def _open(self, broker: Broker, types: Sequence[str], camera: str | None) -> None:
         device = broker.device
         name = self._opened.enter_context(own_name(device.name, broker.address, camera))
         if name != device.name:
             self._say(f"the MQTT name {device.name} is another watcher's, so this one is {name}")
-        suffixes = [None, "released"] if self._releases else [None]
-        types = [event_type(label, suffix) for suffix in suffixes for label in labels]
         broker.open(replace(device, name=name, event_types=types, arms=bool(self.rules.arm)), self._reporter)
         self._opened.callback(broker.close)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from importlib.metadata import version
 
 from gesture.actions.action import Event
-from gesture.streaming.events import Release
+from gesture.streaming.events import MOVES, Release, event_labels
 
 DISCOVERY_PREFIX = "homeassistant"
 ONLINE, OFFLINE = "online", "offline"
@@ -68,12 +68,18 @@ class Device:
         return json.dumps(fields | common)
 
 
-def event_type(label: str, suffix: str | None = None) -> str:
+def event_types(gestures: Sequence[str], hands: int, moves: bool, releases: bool) -> list[str]:
+    suffixes = [*(MOVES if moves else ()), *(["released"] if releases else ())]
+    later = [_event_type(label, suffix) for label in event_labels(gestures, hands) for suffix in suffixes]
+    return list(dict.fromkeys(event_labels(gestures, hands, moves) + later))
+
+
+def _event_type(label: str, suffix: str | None) -> str:
     """A step or a release has a type of its own, so that it sets off no automation on its gesture."""
     return f"{label}_{suffix}" if suffix else label
 
 
 def event_payload(event: Event) -> str:
     """The fields beside `event_type` become the entity's attributes."""
-    suffix = "released" if isinstance(event, Release) else None
-    return json.dumps(event.record() | {"event_type": event_type(event.label, suffix)})
+    suffix = "released" if isinstance(event, Release) else event.move
+    return json.dumps(event.record() | {"event_type": _event_type(event.label, suffix)})

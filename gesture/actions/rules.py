@@ -23,6 +23,7 @@ class Rule:
     repeat: float | None = None  # seconds between actions, while the last gesture is held
     within: float = WITHIN  # seconds from the end of one gesture of the sequence to the entry of the next
     on_release: bool = False  # It acts when its last gesture ends.
+    move: str | None = None  # It acts at each such step of its gesture, and not at the entry.
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Rules:
     arm: str | None = None
     armed_for: float = ARMED_FOR  # seconds from the end of the `arm` gesture
     broker: Broker | None = None
+    need_moves: bool = False
 
     @property
     def gestures(self) -> set[str]:
@@ -69,10 +71,12 @@ class Triggers:
         self._armed_until = -math.inf
 
     def enter(self, event: HeldGesture) -> list[Firing]:
-        matched = [rule for rule in self._rules.rules if self._matches(rule, event)]
-        self._awaiting_release = [rule for rule in matched if rule.on_release]
+        if event.move:
+            return self._step(event)
+        matched = [rule for rule in self._rules.rules if not rule.move and self._matches(rule, event)]
+        self._awaiting_release += [rule for rule in matched if rule.on_release]
         firings = self._fire([rule for rule in matched if not rule.on_release], event)
-        self._repeats_at = {rule: event.time + rule.repeat for rule, _, _ in firings if rule.repeat}
+        self._repeats_at |= {rule: event.time + rule.repeat for rule, _, _ in firings if rule.repeat}
         self._note_shown(event.time, event.label)
         return firings
 
@@ -96,6 +100,15 @@ class Triggers:
                 self._acted[rule] = time
                 firings.append(Firing(rule, held, repeated=True))
         return firings
+
+    def _step(self, step: HeldGesture) -> list[Firing]:
+        """A step is no part of a sequence. One that has a rule renews the arming, so a dial goes on."""
+        wanted = ((step.label,), step.move)
+        rules = [rule for rule in self._rules.rules if (rule.sequence, rule.move) == wanted]
+        if not rules or not self.is_armed(step.time):
+            return []
+        self._armed_until = step.time + self._rules.armed_for
+        return self._fire(rules, step)
 
     def _note_shown(self, time: float, label: str) -> None:
         self._last_held = time

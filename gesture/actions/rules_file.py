@@ -17,7 +17,7 @@ from gesture.actions.rules import Rule, Rules
 from gesture.actions.table import Table, flag, from_home, listed, one_of, seconds, text, word
 from gesture.errors import InputError
 from gesture.sources.frame import Kind, Near
-from gesture.streaming.events import event_labels
+from gesture.streaming.events import MOVES, SWIPES, event_labels
 from gesture.streaming.options import DEFAULTS, WatchOptions
 from gesture.urls import parse_url, refuse_url
 
@@ -50,14 +50,15 @@ class RulesFile:
         arm = _given(arm=top.get("arm", label), armed_for=top.get("armed_for", seconds(0.1)))
         if "armed_for" in top and "arm" not in top:
             top.problem("armed_for needs arm")
-        broker = self._broker()
+        broker, swipes = self._broker(), set(SWIPES) - set(gestures)  # A taught gesture may have such a name.
         tables = enumerate(top.get("rule", _tables) or [], 1)
-        rules = [self._rule(f"rule {number}", values, label, broker) for number, values in tables]
+        rules = [self._rule(f"rule {number}", values, label, swipes, broker) for number, values in tables]
         if not rules and "mqtt" not in top and not self._problems:
             top.problem("there is no [[rule]] and no [mqtt], so nothing to do")
         if self._problems:
             raise InputError("\n".join(f"{self._path}: {problem}" for problem in self._problems))
-        return Rules(tuple(filter(None, rules)), broker=broker, **arm)
+        read = Rules(tuple(filter(None, rules)), broker=broker, **arm)
+        return replace(read, need_moves=bool(read.gestures & swipes) or any(rule.move for rule in read.rules))
 
     def _watch(self) -> dict[str, Any]:
         readers: dict[str, Callable[[Any], Any]] = {
@@ -94,10 +95,15 @@ class RulesFile:
         return Broker(replace(url, **_given(password=password)), Device(name, prefix))
 
     def _rule(
-        self, name: str, values: dict[str, Any], label: Callable[[Any], str], broker: Broker | None
+        self,
+        name: str,
+        values: dict[str, Any],
+        label: Callable[[Any], str],
+        swipes: set[str],
+        broker: Broker | None,
     ) -> Rule | None:
         others = dict.fromkeys(other for _, keys in ACTIONS.values() for other in keys)
-        keys = ("gesture", "sequence", "when", *ACTIONS, *others, *_TIMING, "timeout")
+        keys = ("gesture", "sequence", "move", "when", *ACTIONS, *others, *_TIMING, "timeout")
         table = Table(name, values, keys, self._problems)
         gesture = table.get("gesture", label)
         sequence = table.get("sequence", lambda value: tuple(map(label, listed(value, '["1", "3"]'))))
@@ -112,9 +118,21 @@ class RulesFile:
         timing = _given(**{one: table.get(one, reader) for one, reader in _TIMING.items()})
         sequence = (gesture,) if gesture else sequence
         on_release = table.get("when", one_of(("entered", "released"))) == "released"
-        if on_release and "repeat" in table:
-            table.problem('repeat acts while a gesture is held, so it can\'t go with when = "released"')
-        return Rule(name, sequence, action, on_release=on_release, **timing) if sequence and action else None
+        move = table.get("move", one_of(MOVES))
+        # Each of these says at which moment the rule acts.
+        moments = {
+            "a swipe": bool(sequence) and sequence[-1] in swipes,
+            "move": "move" in table,
+            'when = "released"': on_release,
+            "repeat": "repeat" in table,
+        }
+        if len(given := [moment for moment in moments if moments[moment]]) > 1:
+            table.problem(f"{given[1]} can't go with {given[0]}")
+        if "move" in table and "sequence" in table:
+            table.problem("move goes only with gesture")
+        if not sequence or not action:
+            return None
+        return Rule(name, sequence, action, on_release=on_release, move=move, **timing)
 
     def _action(self, table: Table, broker: Broker | None) -> Action | None:
         kinds = [kind for kind in ACTIONS if kind in table]
@@ -172,7 +190,7 @@ def _watch_option(name: str, value: Any) -> Any:
 
 def _label(gestures: Sequence[str], hands: int, value: object) -> str:
     label = word(value)
-    if label in event_labels(gestures, hands):
+    if label in event_labels(gestures, hands, moves=True):
         return label
     if label in event_labels(gestures, 2):
         raise InputError(f"{label!r} takes two hands: set hands = 2 under [watch]")

@@ -51,7 +51,7 @@ class Run(Action):
             name: value
             for name, value in os.environ.items()
             if name != FRONT_VARIABLE and not (name.startswith("GESTURE_") and name.endswith("_PASSWORD"))
-        } | {"GESTURE_LABEL": event.label, "GESTURE_CONFIDENCE": str(record["confidence"])}
+        } | {f"GESTURE_{key.upper()}": str(record.get(key, "")) for key in ("label", "confidence", "move")}
         try:
             process = subprocess.Popen(
                 self.arguments,

@@ -41,7 +41,18 @@ def watch(
         typer.Option(metavar="X,Y,W,H", help="Where the palm must be, in fractions of the frame."),
     ] = None,
     raised: Annotated[
-        bool | None, typer.Option(help="Take only hands that point up or sideways. Default: with --rules.")
+        bool | None, typer.Option(help="Enter only gestures that are shown to the camera. Default: on.")
+    ] = None,
+    rotate: Annotated[
+        int | None,
+        typer.Option(metavar="90|180|270", help="Turn the frames clockwise, to stand them upright."),
+    ] = None,
+    mirrored: Annotated[
+        bool | None, typer.Option(help="The source is a mirror image, which matters for left and right.")
+    ] = None,
+    moves: Annotated[
+        bool | None,
+        typer.Option(help="Print swipes, and the steps of slides and dials. Default: if a rule needs them."),
     ] = None,
     releases: Annotated[bool | None, typer.Option(help="Print a line when a gesture ends, too.")] = None,
     reconnect: Annotated[
@@ -60,6 +71,7 @@ def watch(
         **{"model": model, "kind": kind, "near": near, "releases": releases, "reconnect": reconnect},
         **{"hands": hands, "hold": hold, "min_confidence": min_confidence},
         **{"only": only, "zone": zone, "raised": raised},
+        **{"rotate": rotate, "mirrored": mirrored, "moves": moves},
     }
     if context.args:
         raise InputError("watch takes one SOURCE. Put a name or URL with spaces or & in quotes.")

@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import ExitStack, closing, redirect_stdout
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +43,8 @@ class Watcher:
         self._model = Model.load(chosen.pop("model", None))
         options = WatchOptions(**chosen)
         self._rules = file.rules(self._model.labels, options.hands) if file else None
+        if self._rules and self._rules.need_moves and "moves" not in chosen:
+            options = replace(options, moves=True)
         self._stream = Stream(self._model, options)
         self._controller: Controller | None = None
         self._stdout = sys.stdout
@@ -58,10 +61,15 @@ class Watcher:
             cv2.setNumThreads(1)
             stack.enter_context(redirect_stdout(sys.stderr))  # python-xlib prints its warnings
             if self._rules:
-                labels = event_labels(self._model.labels, self._stream.options.hands)
                 camera = re.sub(r"//[^/]*@", "//", self._source) if is_camera(self._source) else None
                 controller = Controller(
-                    self._rules, labels, _tell, camera=camera, releases=self._releases, dry_run=self._dry_run
+                    self._rules,
+                    self._model.labels,
+                    self._stream.options,
+                    _tell,
+                    camera=camera,
+                    releases=self._releases,
+                    dry_run=self._dry_run,
                 )
                 self._controller = stack.enter_context(closing(controller))
             broke_off = self._watch()
@@ -126,7 +134,9 @@ class Watcher:
             print(printable(f"Watching {name} ({kind}). Hold a gesture; Ctrl+C stops."), file=sys.stderr)
         if self._rules and kind in self._model.classifiers:
             options = self._stream.options
-            known = set(event_labels(self._model.classifiers[kind].gestures, options.hands))
+            known = set(event_labels(self._model.classifiers[kind].gestures, options.hands, moves=True))
+            if self._rules.need_moves and not options.moves:
+                _tell("the rules use moves, which are switched off")
             for label in sorted(self._rules.gestures):
                 if label not in known:
                     _tell(f"the rules use {label!r}, which the model doesn't know in {kind} frames")

@@ -10,7 +10,9 @@ from servers.process import PATIENCE, wait_for
 from servers.web import self_signed
 
 from gesture.actions.action import ActionFailed, Reporter, TimedOut
+from gesture.actions.home_assistant import event_payload, event_types
 from gesture.actions.mqtt import Announce, Publish
+from gesture.streaming.events import Release
 
 CONFIG, AVAILABILITY = "homeassistant/event/gesture_study/config", "gesture/study/availability"
 
@@ -42,6 +44,14 @@ def test_home_assistant_is_told_of_an_event_entity_and_of_its_events(tmp_path):
         event.record() | {"event_type": "a/#+"}
     ]
     assert (json.loads(*server.texts("lamp"))["label"], said) == ("2", [])
+
+
+def test_each_kind_of_event_has_a_type_of_its_own_which_the_entity_lists():
+    events = [held(), held("swipe_left"), replace(held(), move="up"), Release(2.0, held())]
+    types = [json.loads(event_payload(event))["event_type"] for event in events]
+    assert types == ["2", "swipe_left", "2_up", "2_released"]
+    assert set(types) < set(event_types(DIGITS, 1, moves=True, releases=True))
+    assert event_types(DIGITS, 1, moves=False, releases=False) == DIGITS
 
 
 def test_a_late_subscriber_learns_of_the_entity_but_of_no_old_event(tmp_path):

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from actions.written import held, rules_in
 
@@ -7,14 +9,21 @@ from gesture.streaming.events import Release
 
 @pytest.fixture
 def fired(tmp_path):
-    """When the one rule acts. A character of `shown` is half a second: a gesture, or "." for none."""
+    """When the one rule acts. A character of `shown` is half a second: a gesture, or "." for none.
+
+    "^" and "v" are steps of the gesture that is held, and "<" is a swipe.
+    """
 
     def run(rule, shown, top="", fps=10):
         triggers = Triggers(rules_in(tmp_path, f'{top}\nrule = [{{key = "a", {rule}}}]'))
         holding, times = None, []
         for frame in range(len(shown) * fps // 2):
             time, label, firings = frame / fps, shown[2 * frame // fps], []
-            if label != (holding.label if holding else "."):
+            if label in "^v<":
+                move = {"^": "up", "v": "down"}.get(label)
+                event = replace(held(holding.label if move else "swipe_left", time), move=move)
+                firings += triggers.enter(event) if 2 * frame % fps == 0 else []
+            elif label != (holding.label if holding else "."):
                 firings += triggers.release(Release(time, holding)) if holding else []
                 holding = None if label == "." else held(label, time)
                 firings += triggers.enter(holding) if holding else []
@@ -82,3 +91,22 @@ def test_a_rule_on_a_release_acts_when_its_gesture_or_sequence_ends(fired):
 
 def test_a_release_acts_if_its_entry_was_armed(fired):
     assert fired('gesture = 2, when = "released"', "2.5222222.2.", "arm = 5\narmed_for = 1") == [4.5]
+
+
+def test_a_step_sets_off_the_rules_on_its_move_and_no_others(fired):
+    assert fired('gesture = 2, move = "up"', "2^^v3^") == [0.5, 1]
+    assert fired('gesture = 2, move = "up", cooldown = 1', "2^^^^") == [0.5, 1.5]
+    assert fired("gesture = 2, repeat = 0.8", "2^^v") == [0, 0.8, 1.6]
+    assert fired('gesture = 2, when = "released"', "2^^.") == [1.5]
+    assert fired("sequence = [2, 3]", "2^3") == [1]
+
+
+def test_a_slide_that_began_while_armed_is_not_cut_off(fired):
+    arm = "arm = 5\narmed_for = 1"
+    assert fired('gesture = 2, move = "up"', "2^52^^^^222^", arm) == [2, 2.5, 3, 3.5]
+    assert fired('gesture = 2, move = "up"', "52vvv^", arm) == []
+
+
+def test_a_swipe_counts_as_a_gesture_and_can_arm(fired):
+    assert fired('sequence = ["swipe_left", "swipe_left"], within = 1', "<...<.<") == [3]
+    assert fired("gesture = 2", "2.<2", 'arm = "swipe_left"') == [1.5]

@@ -103,6 +103,10 @@ def test_the_rules_in_the_manual_are_valid(tmp_path, monkeypatch):
         ('gesture = 2, post = "http://127.0.0.1", headers = {"A:" = "b"}', "a name may have only"),
         ('gesture = 2, key = "a", when = "lowered"', "when: must be entered or released"),
         ('gesture = 2, key = "a", when = "released", repeat = 1', "can't go with when"),
+        ('gesture = 2, key = "a", move = "upwards"', "move: must be up or down or"),
+        ('gesture = 2, key = "a", move = "up", repeat = 1', "repeat can't go with move"),
+        ('sequence = [1, 2], key = "a", move = "up"', "move goes only with gesture"),
+        ('gesture = "swipe_left", key = "a", when = "released"', "can't go with a swipe"),
         ('gesture = 2, key = "a", repeat = 0', "0.05 or more"),
         ('gesture = 2, key = "a", repeat = true', "a number of seconds"),
         ('gesture = 2, key = "a", cooldown = nan', "a number of seconds"),
@@ -171,6 +175,20 @@ def test_a_new_action_needs_only_a_row(tmp_path, monkeypatch):
     assert rule.action == Beep(440, 2)
 
 
+@pytest.mark.parametrize(
+    ("text", "gestures", "needed"),
+    [
+        ('rule = [{gesture = 1, key = "a", when = "released"}]', "1", False),
+        ('rule = [{gesture = 1, key = "a", move = "up"}]', "1", True),
+        ('rule = [{sequence = ["swipe_left", 1], key = "a"}]', "1", True),
+        ('arm = "swipe_left"\nrule = [{gesture = 1, key = "a"}]', "1", True),
+        ('rule = [{gesture = "swipe_left", key = "a", repeat = 1}]', "1 swipe_left", False),
+    ],
+)
+def test_moves_are_needed_by_a_step_or_a_swipe_but_not_by_a_taught_name(tmp_path, text, gestures, needed):
+    assert rules_in(tmp_path, text, gestures.split()).need_moves == needed
+
+
 def test_two_hands_and_taught_gestures_widen_the_labels(tmp_path):
     text = 'rule = [{sequence = [10, "Faust+2"], key = "ctrl++"}]'
     (rule,) = rules_in(tmp_path, text, ["2", "5", "Faust"], hands=2).rules
@@ -183,7 +201,7 @@ _KEYS = {
     "": ["arm", "armed_for", "watch", "mqtt", "rule"],
     "[watch]": ["hands", "hold", "min_confidence", "only", "zone", "raised", "model", "kind"],
     "[mqtt]": ["url", "password", "name", "discovery"],
-    "[[rule]]": ["gesture", "sequence", "post", "run", "key", "mqtt", "payload", "headers", "when", "repeat"],
+    "[[rule]]": ["gesture", "sequence", "post", "run", "key", "mqtt", "payload", "headers", "move", "repeat"],
 }
 
 

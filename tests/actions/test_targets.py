@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -17,6 +18,7 @@ from gesture.actions import hook as hooks
 from gesture.actions import key
 from gesture.actions.action import ActionFailed, Reporter, TimedOut
 from gesture.errors import InputError
+from gesture.streaming.events import Release
 
 AWKWARD = '$(touch made); "a" & ../#+ü'
 
@@ -99,6 +101,12 @@ def test_a_command_gets_the_label_as_text_and_none_of_our_passwords(action, tmp_
     action(run=["sh", "-c", script, "sh", "$GESTURE_LABEL", "*; touch made"]).do(held(AWKWARD))
     assert capfd.readouterr() == ("", f"{AWKWARD}|0.98||$GESTURE_LABEL|*; touch made|")
     assert not (tmp_path / "made").exists()
+
+
+def test_a_command_is_told_of_a_step_and_of_a_release(action, capfd):
+    for event in (replace(held(), move="up"), Release(2.0, held())):
+        action(run=["sh", "-c", 'echo "$GESTURE_LABEL:$GESTURE_MOVE"']).do(event)
+    assert capfd.readouterr().err.split() == ["2:up", "2:"]
 
 
 @pytest.mark.parametrize(("command", "cause"), [(["false"], "exits with 1"), (["./missing"], "No such file")])

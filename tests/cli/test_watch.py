@@ -103,6 +103,7 @@ def test_each_option_reaches_the_stream(watch, shown, arguments, labels):
         (["--hold", -1], "hold must be"),
         (["--only", "fist"], "no gesture 'fist'"),
         (["--zone", "0,0,640,480"], "fractions"),
+        (["--rotate", 45], "rotate must be"),
         (["--dry-run"], "needs --rules"),
         (["--rules", "missing.toml"], "missing.toml: No such file"),
     ],
