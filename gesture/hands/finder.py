@@ -85,6 +85,7 @@ class Finder(ABC, Generic[OwnPose]):
 
     mixes_variants = True  # Two hands of one frame may be found in different variants.
     runs_a_frame = 1.0  # The detector runs that one frame of a stream can afford.
+    finest_view = math.inf  # In a view of this many pixels, the detector finds any hand that can be read.
     momentum = 0.0  # A followed hand is looked for this share of its last step further on.
 
     def __init__(self, frame: Frame, variant: str | None = None) -> None:

@@ -21,7 +21,8 @@ import numpy as np
 from gesture.hands.hand import Box
 from gesture.sources.frame import Frame
 
-_CELLS = 4800  # 80×60, in which a finger of the smallest hand that can be read fills three
+_CELLS = (80 * 60, 160 * 90)  # the fewest and the most
+_WIDEST_CELL = 12.0  # pixels, so that a finger of the smallest hand that can be read fills two
 _FINGER, _PALM = 2, 9  # cells that differ, in a square of nine
 _MEMORY = 0.5  # seconds in which an old frame's weight in the running average falls to 1/e
 _MOST_WEIGHT = 0.3  # of a new frame in it, so that at any rate a change still stands out in the next
@@ -49,28 +50,47 @@ _TOLERANCES = {
 }
 
 
+class Grid:
+    """The cells of frames of one size."""
+
+    def __init__(self, frame: Frame) -> None:
+        height, width = frame.pixels.shape[:2]
+        fewest, most = (math.sqrt(width * height / cells) for cells in _CELLS)
+        self.side = max(min(fewest, _WIDEST_CELL), most, 1.0)  # of a cell, in pixels
+        self.shape = (max(round(height / self.side), 1), max(round(width / self.side), 1))
+
+    def cells_of(self, box: Box, margin: float = 0.0) -> tuple[slice, slice]:
+        """`margin` is a share of the box's longer side."""
+        x, y, width, height = (value / self.side for value in box)
+        margin *= max(width, height)
+        rows = slice(max(int(y - margin), 0), max(int(y + height + margin) + 1, 0))
+        return rows, slice(max(int(x - margin), 0), max(int(x + width + margin) + 1, 0))
+
+    def mask(self, *boxes: Box, margin: float = 0.0) -> np.ndarray:
+        mask = np.zeros(self.shape, np.uint8)
+        for box in boxes:
+            mask[self.cells_of(box, margin)] = 1
+        return mask
+
+
 class Motion:
     """Is shown one stream's frames, which are of one kind and size."""
 
     def __init__(self, first: Frame) -> None:
-        height, width = first.pixels.shape[:2]
-        self._side = max(math.sqrt(width * height / _CELLS), 1.0)  # of a cell, in pixels
-        self._grid = (max(round(width / self._side), 1), max(round(height / self._side), 1))
+        self.grid = Grid(first)
         self._newest = self._cells(first)
         self._background = self._newest.copy()
-        self._changed = self._differed = self._nowhere = np.zeros(self._grid[::-1], np.uint8)
-        self._noise = np.zeros(self._grid[::-1], np.float32)
+        self._changed = self._differed = self._nowhere = self.grid.mask()
+        self._noise = np.zeros(self.grid.shape, np.float32)
         self._changes = deque[np.ndarray](maxlen=_NOISE_HISTORY)
         self._changes_noted, self._since_noted = 0, 0.0
         self._is_paused = False
 
-    def update(self, frame: Frame, elapsed: float, hands: Sequence[Box]) -> Box | None:
-        """The box of the largest change away from the `hands`, if there is any."""
-        cells, away = self._cells(frame), np.ones(self._grid[::-1], np.uint8)
+    def update(self, frame: Frame, elapsed: float, hands: Sequence[Box]) -> np.ndarray:
+        """Marks the cells that have changed, away from the `hands`."""
+        cells, away = self._cells(frame), 1 - self.grid.mask(*hands, margin=_AROUND_HAND)
         if self._is_paused:
             self._background, self._newest, self._is_paused = cells.copy(), cells, False
-        for box in hands:
-            away[self._around(box)] = 0
         rounding = _ROUNDING if frame.pixels.dtype == np.uint8 else 0.0
         if cv2.norm(cells, self._background, cv2.NORM_INF) > rounding:
             # In depth a thin finger is all edge, and its folding must not be missed.
@@ -85,7 +105,7 @@ class Motion:
         cv2.accumulateWeighted(
             cells, self._background, min(1 - math.exp(-elapsed / _MEMORY), _MOST_WEIGHT), away
         )
-        return self._largest(self._changed & away)
+        return self._changed & away
 
     def pause(self) -> None:
         """Stands for `update` where motion is of no interest. The next frame is the new background."""
@@ -93,11 +113,11 @@ class Motion:
 
     def is_near(self, hand: Box) -> bool:
         """Whether anything around a hand has changed since it was settled."""
-        return bool(self._changed[self._around(hand)].any())
+        return bool(self._changed[self.grid.cells_of(hand, _AROUND_HAND)].any())
 
     def settle(self, hand: Box) -> None:
         """From now on, the place around a hand is compared with the newest frame. So slow changes add up."""
-        around = self._around(hand)
+        around = self.grid.cells_of(hand, _AROUND_HAND)
         self._background[around] = self._newest[around]
 
     def _compare(
@@ -123,26 +143,10 @@ class Motion:
         counts = cv2.boxFilter(marked, -1, (3, 3), normalize=False, borderType=cv2.BORDER_CONSTANT)
         return (counts >= least).view(np.uint8)
 
-    def _largest(self, changed: np.ndarray) -> Box | None:
-        if not cv2.countNonZero(changed):
-            return None
-        # A moving hand changes the cells along its edges, which belong together.
-        joined = cv2.dilate(changed, _SQUARE, iterations=2)
-        blobs, _ = cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-        x, y, width, height = (
-            round(self._side * n) for n in cv2.boundingRect(max(blobs, key=cv2.contourArea))
-        )
-        return x, y, width, height
-
-    def _around(self, hand: Box) -> tuple[slice, slice]:
-        x, y, width, height = (value / self._side for value in hand)
-        margin = _AROUND_HAND * max(width, height)
-        rows = slice(max(int(y - margin), 0), int(y + height + margin) + 1)
-        return rows, slice(max(int(x - margin), 0), int(x + width + margin) + 1)
-
     def _cells(self, frame: Frame) -> np.ndarray:
-        halvings = min(round(math.log2(self._side)), 2)  # up to 4×4 samples a cell
-        pixels, samples = frame.pixels, (self._grid[0] << halvings, self._grid[1] << halvings)
+        halvings = min(round(math.log2(self.grid.side)), 2)  # up to 4×4 samples a cell
+        rows, columns = self.grid.shape
+        pixels, samples = frame.pixels, (columns << halvings, rows << halvings)
         if frame.kind == "colour":
             pixels = cv2.resize(pixels, samples, interpolation=cv2.INTER_LINEAR)
         else:

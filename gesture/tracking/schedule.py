@@ -1,66 +1,133 @@
 """Which view of a stream is searched next, and whether this frame can afford it.
 
-Looks take turns between a close-up of what has moved and the views that a still gets. Once each of those has
-been searched since the last motion, nothing is left to do, and the stream idles.
+Looks take turns between a close-up of what has moved, a tile in which something has moved, and the views of
+the whole frame. Once each has been searched since its last motion, the stream idles.
+
+Of the places that moved, the one that has waited longest goes first. But each look at a place makes its
+waiting count for less, so that a screen that plays takes little from a hand that is raised elsewhere.
 """
 
+import math
 from dataclasses import replace
 from itertools import zip_longest
 
+import cv2
+import numpy as np
+
 from gesture.hands.finder import AnyFinder, View
 from gesture.hands.hand import Box
+from gesture.tracking.motion import Grid
+from gesture.tracking.views import close_up, tiles
 
 _CLOSE_UP_MARGIN = 1.5  # A close-up is this many times as wide as what moved.
-_CLOSE_UP_SIDES = (0.3, 0.7)  # These are shares of the frame. A wider close-up gains nothing on all of it.
+_HABIT_SECONDS = 3.0  # in which the count of the looks at a place falls to 1/e
+_SAVED_A_TILE = 3.0  # detector runs
+_MOST_HASTE = 3.0  # Savings let a frame cost this many times its usual share.
+_JOINED = np.ones((5, 5), np.uint8)  # A moving hand changes the cells along its edges, which belong together.
+
+
+class _Places:
+    """For each place, the turns for which it has waited, and the looks that it has had of late."""
+
+    def __init__(self, waited: np.ndarray) -> None:
+        self.waited, self._looks, self._time = waited, np.zeros_like(waited), 0.0
+
+    def claims(self, time: float) -> np.ndarray:
+        self._looks *= math.exp((self._time - time) / _HABIT_SECONDS)
+        self._time = time
+        return self.waited / (1 + self._looks)
+
+    def looked_at(self, places: np.ndarray | int) -> None:
+        self.waited[places] = 0
+        self._looks[places] += 1
 
 
 class Schedule:
-    def __init__(self) -> None:
-        self._credit = 1.0  # in detector runs
-        self._motion: Box | None = None  # that no look has covered yet
-        self._is_urgent = True
-        self._is_motions_turn = False
-        self._turn = 0
+    def __init__(self, finder: AnyFinder, grid: Grid, zone: Box | None) -> None:
+        """Only the `zone` gets close looks."""
+        self._grid, self._tiles = grid, tiles(finder, zone)
+        self._inside = grid.mask(zone) if zone else 1 - grid.mask()
+        self._cells = _Places(np.zeros(grid.shape, np.float32))
+        self._tile_places = _Places(np.ones(len(self._tiles), np.float32))
+        self._tile_cells = [grid.cells_of(_box_of(tile)) for tile in self._tiles]
+        self._savings = self._most_saved = _SAVED_A_TILE * len(self._tiles)
+        self._credit = 1.0  # in detector runs, as the savings are
+        self._urgent: View | None = next(finder.views())
+        self._queue = self._turn = 0
         self._searched: int | None = 0  # views since the last motion; None once all have been
 
+    @property
+    def has_tiles_due(self) -> bool:
+        return bool(self._tile_places.waited.any())
+
     def earn(self, runs: float, most: float) -> None:
-        """No more than one frame's worth, `most`, is earned or saved up, so that no frame is slow."""
-        self._credit = min(self._credit + min(runs, most), most)
+        """A frame earns `most` at most. What is not spent is saved for the tiles, which come due together."""
+        funds = self._savings + self._credit + min(runs, most)
+        self._credit = min(funds, most * (_MOST_HASTE if self.has_tiles_due else 1))
+        self._savings = min(funds - self._credit, self._most_saved)
 
     def spend(self, runs: float) -> None:
         self._credit -= runs
 
-    def hurry(self) -> None:
-        """The whole frame is searched at once, whatever the budget."""
-        self._is_urgent = True
+    def hurry(self, view: View) -> None:
+        """This view is searched at once, whatever the budget."""
+        self._urgent = view
 
-    def wake(self, motion: Box | None = None) -> None:
-        """Every view is due again."""
-        self._searched, self._motion = 0, motion or self._motion
+    def wake(self, changed: np.ndarray) -> None:
+        """Every view of the whole frame is due again, and so is each closer one of the `changed` cells."""
+        self._searched, changed = 0, changed & self._inside
+        np.maximum(self._cells.waited, changed, out=self._cells.waited)
+        touched = [changed[cells].any() for cells in self._tile_cells]
+        np.maximum(self._tile_places.waited, touched, out=self._tile_places.waited)
 
     def next_view(self, finder: AnyFinder, thorough: bool) -> tuple[View, bool] | None:
         """The view that is due, and whether long shots follow it. Unless `thorough`, only motion is due."""
-        motion, searched = self._motion, self._searched if thorough else None
-        if self._is_urgent:
-            self._is_urgent = self._is_motions_turn = False
-            return next(finder.views()), False
+        if self._urgent:
+            view, self._urgent, self._queue = self._urgent, None, 0
+            return view, False
         if self._credit <= 0:
             return None
-        if motion and (self._is_motions_turn or searched is None):
-            self._motion, self._is_motions_turn = None, False
-            return _close_up(next(finder.views()), motion), False
-        if searched is None:
+        queues = (self._next_close_up, self._next_tile, self._next_framing)
+        for _ in queues:
+            self._queue = (self._queue + 1) % len(queues)
+            if (thorough or self._queue == 0) and (view := queues[self._queue](finder)):
+                return view, self._queue == 2 and self._turn == 0
+        return None
+
+    def _next_close_up(self, finder: AnyFinder) -> View | None:
+        waiting = (self._cells.waited > 0).view(np.uint8)
+        if not cv2.countNonZero(waiting):
+            return None
+        _, blobs, boxes, _ = cv2.connectedComponentsWithStats(cv2.dilate(waiting, _JOINED))
+        members, claims = blobs[waiting > 0], self._cells.claims(finder.frame.time or 0.0)[waiting > 0]
+        sizes = np.bincount(members).clip(1)
+        # A blob's claim is that of its mean cell, less if it is too small for a hand.
+        best = np.argmax(np.bincount(members, claims) / np.maximum(sizes, _JOINED.size / 2))
+        self._cells.waited += waiting
+        self._cells.looked_at(blobs == best)
+        x, y, width, height = boxes[best, :4] * self._grid.side
+        return close_up(finder, x + width / 2, y + height / 2, _CLOSE_UP_MARGIN * max(width, height))
+
+    def _next_tile(self, finder: AnyFinder) -> View | None:
+        places = self._tile_places
+        if not places.waited.any():
+            return None
+        best = int(places.claims(finder.frame.time or 0.0).argmax())
+        places.waited += places.waited > 0
+        places.looked_at(best)
+        return replace(self._tiles[best], variant=next(finder.views()).variant)
+
+    def _next_framing(self, finder: AnyFinder) -> View | None:
+        if self._searched is None:
             return None
         views = _interleaved(finder)
-        self._turn, self._is_motions_turn = (self._turn + 1) % len(views), True
-        self._searched = searched + 1 if searched + 1 < len(views) else None
-        return views[self._turn], self._turn == 0
+        self._turn = (self._turn + 1) % len(views)
+        self._searched = self._searched + 1 if self._searched + 1 < len(views) else None
+        return views[self._turn]
 
 
-def _close_up(whole: View, motion: Box) -> View:
-    (x, y, width, height), (least, most) = motion, (share * whole.side for share in _CLOSE_UP_SIDES)
-    side = max(_CLOSE_UP_MARGIN * max(width, height), least)
-    return replace(whole, x=x + width / 2, y=y + height / 2, side=side) if side < most else whole
+def _box_of(view: View) -> Box:
+    return round(view.x - view.side / 2), round(view.y - view.side / 2), round(view.side), round(view.side)
 
 
 def _interleaved(finder: AnyFinder) -> list[View]:

@@ -7,6 +7,7 @@ from gesture.hands import NEWEST_VERSIONS, finder_for
 from gesture.hands.finder import AnyFinder, Certainty, Pose, Proposal, View
 from gesture.hands.hand import Hand
 from gesture.sources.frame import Frame
+from gesture.tracking.views import tiles
 
 _TRIES_A_HAND = 3  # proposals of one view, for each hand that is wanted
 
@@ -48,6 +49,11 @@ class Search:
             self.look(view)
             if self.is_done:
                 return
+        if sum(pose.certainty >= Certainty.CONFIRMED for pose in self.poses) < self._enough:
+            for view in tiles(self.finder):
+                self.look(view)
+                if self.is_done:
+                    return
         self.take_long_shots()
 
     def _try(self, proposals: Iterable[Proposal], most: int) -> None:

@@ -53,7 +53,7 @@ def changed(scene, frames, hands=NO_HAND, fps=FPS):
         pixels = scene(number)
         frame = Frame(pixels, "colour" if pixels.ndim == 3 else "depth")
         motion = motion or Motion(frame)
-        if motion.update(frame, (number > numbers[0]) / fps, hands) or any(map(motion.is_near, hands)):
+        if motion.update(frame, (number > numbers[0]) / fps, hands).any() or any(map(motion.is_near, hands)):
             found.append(number)
     return [number for number in found if number >= 0]
 
@@ -116,8 +116,9 @@ def test_any_size_is_taken(shape, value):
     assert changed(lambda _: np.full(shape, value, np.uint8), 4, fps=1) == []
 
 
-def test_the_largest_change_is_boxed_and_a_followed_hand_is_left_out():
+def test_every_change_is_marked_and_a_followed_hand_is_left_out():
     motion, scene = Motion(Frame(room(0, noise=0), "colour")), room(0, noise=0, hand=PALM)
     scene[160:220, 240:300] = 0
-    boxes = [motion.update(Frame(scene, "colour"), 0.01, hands) for hands in ([], [(240, 160, 60, 60)])]
-    np.testing.assert_allclose(boxes, [(240, 160, 60, 60), (150, 100, 40, 40)], atol=10)
+    marks = [motion.update(Frame(scene, "colour"), 0.01, hands) for hands in ([], [(240, 160, 60, 60)])]
+    boxes = np.multiply([cv2.boundingRect(marked) for marked in marks], motion.grid.side)
+    np.testing.assert_allclose(boxes, [(160, 110, 140, 110), (156, 106, 28, 28)], atol=10)

@@ -73,7 +73,7 @@ class Room:
         monkeypatch.setitem(sys.modules, "scripted_finder", SimpleNamespace(finder=Scripted))
         monkeypatch.setitem(hands.FINDERS, ("colour", SCRIPTED), "scripted_finder")
 
-    def show(self, things, seconds, limit=1, busy=False):
+    def show(self, things, seconds, limit=1, busy=False, resting=(), zone=None):
         """The x of the hands in each frame. In a `busy` room, something crosses the top of the picture."""
         self.things, self.runs, found = things, [], []
         for _ in range(round(FPS * seconds)):
@@ -81,7 +81,9 @@ class Room:
             for one in things:
                 pixels[200:260, one.x - 20 : one.x + 20] = 220 if one.painted else 120
             pixels[: 60 * busy, tick * 30 % 600 :][:, :40] = 30
-            tracks = self.tracker.update(Frame(pixels, "colour", time=tick / FPS), SCRIPTED, limit)
+            tracks = self.tracker.update(Frame(pixels, "colour", time=tick / FPS), SCRIPTED, limit, zone=zone)
+            for track in tracks:
+                track.is_resting = track.hand.centre[0] in resting
             found.append([track.hand.centre[0] for track in tracks])
         return found
 
@@ -232,3 +234,45 @@ def test_a_clock_that_starts_again_or_a_new_size_is_a_new_scene(room):
     for shape, time, track in [((480, 640, 3), 0.0, 2), ((300, 500, 3), 0.1, 3)]:
         room.tracker.update(Frame(np.zeros(shape, np.uint8), "colour", time=time), SCRIPTED)
         assert room.ids == {100: track}
+
+
+RESTING = {x: Thing(x, radius=25) for x in (60, 200, 340)}
+
+
+@pytest.mark.parametrize("busy", [False, True])
+def test_a_far_hand_that_is_raised_displaces_near_ones_that_rest_and_keeps_its_place(room, busy):
+    room.show([*RESTING.values()], 4, limit=2, busy=busy, resting=RESTING)
+    found = room.show([*RESTING.values(), Thing(560, radius=8)], 6, limit=2, busy=busy, resting=RESTING)
+    assert all(560 in places for places in found[6:])
+
+
+def test_hands_that_rest_do_not_take_turns_and_are_left_alone(room):
+    room.show([*RESTING.values()], 8, limit=2, busy=True, resting=RESTING)
+    found = room.show([*RESTING.values()], 4, limit=2, busy=True, resting=RESTING)
+    assert found == [found[0]] * 40
+
+
+def test_a_displaced_hand_that_moves_is_followed_again_under_its_own_identity(room):
+    room.show([Thing(100)], 2, resting=[100])
+    assert room.show([Thing(100), Thing(400, radius=10)], 3, resting=[100, 400])[-1] == [400]
+    room.show([Thing(130), Thing(400, radius=10)], 0.6, resting=[400])
+    assert room.ids == {130: 1}
+
+
+def test_a_hand_in_use_is_not_displaced_by_larger_ones_that_come_to_rest(room):
+    room.show([Thing(560, radius=8)], 1, limit=2)
+    found = room.show([*RESTING.values(), Thing(560, radius=8)], 4, limit=2, resting=RESTING)
+    assert all(560 in places for places in found)
+
+
+def test_a_zone_gets_a_close_look_though_nothing_moves(room):
+    far = Thing(500, shows_in=lambda view: view.side < 320, painted=False)
+    assert room.show([far], 2)[-1] == []
+    assert room.show([far], 0.3, zone=(0.65, 0.3, 0.3, 0.4))[-1] == [500]
+
+
+def test_a_small_change_gets_its_close_up_beside_a_larger_one(room):
+    room.show([], 3, busy=True)
+    assert room.show([Thing(500, shows_in=lambda view: view.side < 320 and view.y > 150)], 0.4, busy=True)[
+        -1
+    ] == [500]

@@ -43,6 +43,7 @@ class ColourPose(Pose):
 class ColourFinder(Finder[ColourPose]):
     """Its variants are the corrections in `light`."""
 
+    finest_view = 640.0  # The detector finds a hand that is a twelfth as long as its view.
     momentum = 0.6  # A rising hand would outrun its last square, and lose its fingertips.
 
     def __init__(
@@ -120,12 +121,16 @@ class ColourFinder(Finder[ColourPose]):
 
 
 def _read_twice(bgr: np.ndarray, square: Square) -> Landmarks:
-    """An unsure reading is repeated in the square that it suggests."""
+    """A reading is repeated in the square that it suggests, if it is unsure or its square was too wide.
+
+    The detector overrates the size of a far palm, and the fingers are then misread with full confidence.
+    """
     landmarks = read_landmarks(bgr, square)
+    if landmarks.presence < _WORTH_REFRAMING:
+        return landmarks
+    closer = landmarks.square()
     return (
-        read_landmarks(bgr, landmarks.square())
-        if _WORTH_REFRAMING <= landmarks.presence < _SURE
-        else landmarks
+        read_landmarks(bgr, closer) if landmarks.presence < _SURE or closer.side < square.side else landmarks
     )
 
 
