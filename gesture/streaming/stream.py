@@ -150,7 +150,8 @@ class Stream:
             options.raised or options.zone is not None or self._time - self._gestures_at > _RESTING_SECONDS
         )
         version, doubtful = model.patch_version(frame.kind), model.takes_doubtful(frame.kind)
-        tracks = self._tracker.update(frame, version, options.hands + spare, doubtful)
+        zone = options.zone if isinstance(options.zone, Zone) else None
+        tracks = self._tracker.update(frame, version, options.hands + spare, doubtful, zone)
         known = self._named if self._named_with == (model, options) else {}
         named = {track: self._name(frame, track, known.get(track.hand)) for track in tracks}
         self._named, self._named_with = {track.hand: named[track] for track in tracks}, (model, options)
@@ -159,6 +160,8 @@ class Stream:
         objections = {
             track: why for track in tracks if (why := self._objection(frame, track.hand, named[track]))
         }
+        for track in tracks:
+            track.is_resting = track in objections or named[track].label is None
         allowed = [track for track in tracks if track not in objections]
         # The most prominent hand goes first, unless it shows no gesture and a raised one does.
         allowed.sort(

@@ -25,6 +25,8 @@ _SAVED_A_TILE = 3.0  # detector runs
 _MOST_HASTE = 3.0  # Savings let a frame cost this many times its usual share.
 _JOINED = np.ones((5, 5), np.uint8)  # A moving hand changes the cells along its edges, which belong together.
 
+_Look = tuple[View, int]  # and how many long shots may follow it
+
 
 class _Places:
     """For each place, the turns for which it has waited, and the looks that it has had of late."""
@@ -80,21 +82,21 @@ class Schedule:
         touched = [changed[cells].any() for cells in self._tile_cells]
         np.maximum(self._tile_places.waited, touched, out=self._tile_places.waited)
 
-    def next_view(self, finder: AnyFinder, thorough: bool) -> tuple[View, bool] | None:
-        """The view that is due, and whether long shots follow it. Unless `thorough`, only motion is due."""
+    def next_view(self, finder: AnyFinder, thorough: bool) -> _Look | None:
+        """The look that is due. Unless `thorough`, only motion is due."""
         if self._urgent:
             view, self._urgent, self._queue = self._urgent, None, 0
-            return view, False
+            return view, 0
         if self._credit <= 0:
             return None
         queues = (self._next_close_up, self._next_tile, self._next_framing)
         for _ in queues:
             self._queue = (self._queue + 1) % len(queues)
-            if (thorough or self._queue == 0) and (view := queues[self._queue](finder)):
-                return view, self._queue == 2 and self._turn == 0
+            if (thorough or self._queue == 0) and (due := queues[self._queue](finder)):
+                return due
         return None
 
-    def _next_close_up(self, finder: AnyFinder) -> View | None:
+    def _next_close_up(self, finder: AnyFinder) -> _Look | None:
         waiting = (self._cells.waited > 0).view(np.uint8)
         if not cv2.countNonZero(waiting):
             return None
@@ -106,24 +108,24 @@ class Schedule:
         self._cells.waited += waiting
         self._cells.looked_at(blobs == best)
         x, y, width, height = boxes[best, :4] * self._grid.side
-        return close_up(finder, x + width / 2, y + height / 2, _CLOSE_UP_MARGIN * max(width, height))
+        return close_up(finder, x + width / 2, y + height / 2, _CLOSE_UP_MARGIN * max(width, height)), 0
 
-    def _next_tile(self, finder: AnyFinder) -> View | None:
+    def _next_tile(self, finder: AnyFinder) -> _Look | None:
         places = self._tile_places
         if not places.waited.any():
             return None
         best = int(places.claims(finder.frame.time or 0.0).argmax())
         places.waited += places.waited > 0
         places.looked_at(best)
-        return replace(self._tiles[best], variant=next(finder.views()).variant)
+        return replace(self._tiles[best], variant=next(finder.views()).variant), 1
 
-    def _next_framing(self, finder: AnyFinder) -> View | None:
+    def _next_framing(self, finder: AnyFinder) -> _Look | None:
         if self._searched is None:
             return None
         views = _interleaved(finder)
         self._turn = (self._turn + 1) % len(views)
         self._searched = self._searched + 1 if self._searched + 1 < len(views) else None
-        return views[self._turn]
+        return views[self._turn], 3 if self._turn == 0 else 0
 
 
 def _box_of(view: View) -> Box:

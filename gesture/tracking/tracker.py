@@ -177,13 +177,13 @@ class Tracker:
         track.shift = (pose.palm.x - last.x, pose.palm.y - last.y)
         return True
 
-    def _search(self, finder: AnyFinder, view: View, long_shots: bool, least: Certainty) -> None:
+    def _search(self, finder: AnyFinder, view: View, long_shots: int, least: Certainty) -> None:
         known, passed_over = ([track.pose for track in some] for some in (self.tracks, self._set_aside))
         taken = sum(one.pose.certainty is Certainty.SURE and not self._has_rested(one) for one in self.tracks)
         search = Search(finder, max(self._limit - taken, 1), known + passed_over)
         search.look(view)
         if long_shots and not search.is_done:
-            search.take_long_shots(most=3)
+            search.take_long_shots(most=long_shots)
         self._schedule.spend(1 + _PROPOSAL_COST * len(search.tried))
 
         found = [

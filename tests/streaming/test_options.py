@@ -35,7 +35,7 @@ def seeing(colour, monkeypatch):
         model = Recognizer({"colour": classifier})
         tracks = [Track(number, None, hand, 0, 0, 0) for number, hand in enumerate(hands)]
         model.find_hands = lambda frame, limit: Detections(list(hands[:limit]))
-        monkeypatch.setattr(Tracker, "update", lambda self, frame, version, limit, doubtful: tracks[:limit])
+        monkeypatch.setattr(Tracker, "update", lambda self, frame, version, limit, *_: tracks[:limit])
         return model
 
     return recognizer

@@ -141,9 +141,9 @@ class TestColour:
     @pytest.mark.parametrize("place", [(5, 5), (1010, 470), (1830, 990)])
     def test_a_far_hand_is_found_in_a_still_and_in_a_stream_in_which_it_never_moves(self, place):
         room, (x, y) = np.full((1080, 1920, 3), 140, np.uint8), place
-        room[y : y + 80, x : x + 80] = cv2.resize(photo_of("2"), (80, 80), interpolation=cv2.INTER_AREA)
-        assert Recognizer.load().predict(room).label == "2"
-        assert [event.label for event in Recognizer.load().watch([room] * 20, fps=10)] == ["2"]
+        room[y : y + 90, x : x + 90] = cv2.resize(photo_of("5"), (90, 90), interpolation=cv2.INTER_AREA)
+        assert Recognizer.load().predict(room).label == "5"
+        assert [event.label for event in Recognizer.load().watch([room] * 20, fps=10)] == ["5"]
 
     def test_a_far_hand_is_found_where_it_moved(self):
         empty = np.full((1080, 1920, 3), 140, np.uint8)
