@@ -1,5 +1,7 @@
 """Frames, hands and stages as BGR pictures, for pages, reports and annotated files."""
 
+import base64
+import math
 from collections.abc import Iterable, Sequence
 
 import cv2
@@ -8,7 +10,7 @@ import numpy as np
 from gesture.hands import finder_for
 from gesture.hands.depth.picture import surface_picture
 from gesture.hands.depth.surface import read_surface
-from gesture.model.hog import hog_picture
+from gesture.model.hog import ORIENTATIONS, cells_of, hog_features
 from gesture.model.prediction import Prediction
 from gesture.sources.frame import Frame, Near, ReadOptions
 from gesture.sources.pixels.arrays import to_frame
@@ -19,6 +21,7 @@ _NAMED = (120, 220, 60)
 _UNNAMED = (40, 180, 250)
 _JOINT = (255, 255, 255)
 _PATCH_ZOOM = 4
+_HOG_SIDE = 256  # pixels
 
 
 def frame_picture(frame: Frame) -> np.ndarray:
@@ -34,6 +37,27 @@ def depth_picture(pixels: np.ndarray, near: Near | None = None) -> np.ndarray:
 def patch_picture(patch: np.ndarray) -> np.ndarray:
     grey = cv2.resize((patch * 255).astype(np.uint8), None, fx=_PATCH_ZOOM, fy=_PATCH_ZOOM, interpolation=0)
     return cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR)
+
+
+def hog_picture(row: np.ndarray, orientations: int = ORIENTATIONS, line_width: int = 1) -> np.ndarray:
+    """A row of HOG values as a star for each cell. Each ray runs along the edges that it counts.
+
+    scikit-image draws these only from an image, and a support vector has none.
+    """
+    cells = np.maximum(cells_of(row, orientations), 0)
+    side = _HOG_SIDE // len(cells)
+    rays, middle = np.zeros((orientations, side, side), np.uint8), side // 2
+    for ray, angle in zip(rays, (np.arange(orientations) + 0.5) * np.pi / orientations, strict=True):
+        x, y = round(-(middle - 1) * math.sin(angle)), round((middle - 1) * math.cos(angle))
+        cv2.line(ray, (middle - x, middle - y), (middle + x, middle + y), 255, line_width, cv2.LINE_AA)
+    stars = (cells[..., None, None] * rays).max(axis=2).transpose(0, 2, 1, 3).reshape(len(cells) * side, -1)
+    grey = (255 * stars / max(stars.max(), 1e-5)).astype(np.uint8)
+    return cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR)
+
+
+def data_url(picture: np.ndarray) -> str:
+    _, encoded = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 80])
+    return "data:image/jpeg;base64," + base64.b64encode(encoded.tobytes()).decode()
 
 
 def draw(frame: np.ndarray | Frame, found: Step | Prediction | Iterable[Prediction]) -> np.ndarray:
@@ -83,5 +107,5 @@ def stage_pictures(frame: Frame, patch_version: int, doubtful: bool = False) -> 
         hand = finder.hand(pose)
         pictures |= finder.stages(pose)
         pictures["Patch"] = patch_picture(hand.patch)
-        pictures["HOG"] = cv2.cvtColor(hog_picture(hand.patch), cv2.COLOR_GRAY2BGR)
+        pictures["HOG"] = hog_picture(hog_features(hand.patch[None])[0])
     return pictures

@@ -19,7 +19,8 @@ def part(macro: str, *arguments: object, **named: object) -> str:
 
 
 def parts_style() -> str:
-    return (files(__package__) / "templates" / "parts.css").read_text(encoding="utf-8")
+    folder = files(__package__) / "templates"
+    return "".join((folder / name).read_text(encoding="utf-8") for name in ("parts.css", "svm.css"))
 
 
 def _printable(html: str) -> str:
@@ -42,6 +43,7 @@ def _environment() -> Environment:
         "confidence": "{:.0%}".format,
         "decimal": decimal,
         "setting": lambda value: f"{float(f'{value:.3g}'):g}".replace("inf", "∞"),
+        "signed": lambda value, places=2: f"{value:+.{places}f}".replace("-", "−"),
         "count": count,
         "number": "{:,}".format,
     }

@@ -11,7 +11,11 @@ from gesture.evaluation.matrix import Cell
 from gesture.evaluation.result import Evaluation
 from gesture.evaluation.review import frames_of, stages_of_hand
 from gesture.evaluation.scores import Scores
+from gesture.evaluation.why import why_html
+from gesture.model.explanation import explain
+from gesture.model.model import Model
 from gesture.model.prediction import NONE
+from gesture.sources.frame import Frame
 
 MOST_PICTURED = 60  # of each kind of frame, which keeps a report near 5 MB; the other mistakes are listed
 
@@ -19,7 +23,7 @@ MOST_PICTURED = 60  # of each kind of frame, which keeps a report near 5 MB; the
 @dataclass(frozen=True)
 class _Group:
     cell: Cell
-    pictured: list[tuple[Answer, dict[str, str]]]
+    pictured: list[tuple[Answer, dict[str, str], str]]  # with its stages, and the HTML of its explanation
     listed: list[Answer]
 
 
@@ -53,15 +57,20 @@ def _groups(scores: Scores, evaluation: Evaluation) -> list[_Group]:
     # What passes for a hand in a frame of `none` may well be a face.
     with_hand = (answer for answer in in_turn if answer and answer.prediction.box and answer.truth != NONE)
     pictures = {
-        answer: stages
+        answer: (stages, _why(evaluation.model, frame))
         for answer, frame in frames_of(islice(with_hand, MOST_PICTURED), evaluation.options)
         if (stages := stages_of_hand(evaluation.model, frame))
     }
     return [
         _Group(
             cell,
-            [(answer, pictures[answer]) for answer in cell.answers if answer in pictures],
+            [(answer, *pictures[answer]) for answer in cell.answers if answer in pictures],
             [answer for answer in cell.answers if answer not in pictures],
         )
         for cell in cells
     ]
+
+
+def _why(model: Model, frame: Frame) -> str:
+    hand = model.find_hands(frame).hands[0]
+    return why_html(explain(model.classifier_for(frame.kind), hand), compact=True)

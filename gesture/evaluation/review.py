@@ -1,6 +1,5 @@
 """Reads frames again to picture them, so that a run need keep no pixels."""
 
-import base64
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -9,7 +8,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from gesture.drawing import frame_picture, stage_pictures
+from gesture.drawing import data_url, frame_picture, stage_pictures
 from gesture.errors import GestureError
 from gesture.evaluation.answers import Answer
 from gesture.model.model import Model
@@ -42,7 +41,7 @@ def thumbnail(answer: Answer, frame: Frame) -> str:
     """The hand in a box with some of its surroundings, or the whole frame, as a data URL."""
     picture, box = frame_picture(frame), answer.prediction.box
     if box is None:
-        return _data_url(_fitted(picture, _THUMBNAIL_SIDE))
+        return data_url(_fitted(picture, _THUMBNAIL_SIDE))
     corner, size, whole = np.array(box[:2]), np.array(box[2:]), np.array(picture.shape[1::-1])
     reach = max(_SURROUNDINGS * size.max(), whole.min() / 4)
     window = np.minimum(np.ceil(reach * np.array([4 / 3, 1])), whole).astype(int)
@@ -50,7 +49,7 @@ def thumbnail(answer: Answer, frame: Frame) -> str:
     picture = _fitted(picture[top : top + window[1], left : left + window[0]], _THUMBNAIL_SIDE)
     outline = np.rint(np.r_[corner - origin, size] * _THUMBNAIL_SIDE / window.max()).astype(int).tolist()
     cv2.rectangle(picture, outline, _BOX_COLOUR, 2)
-    return _data_url(picture)
+    return data_url(picture)
 
 
 def stages_of_hand(model: Model, frame: Frame) -> dict[str, str]:
@@ -66,7 +65,7 @@ def stages_of_hand(model: Model, frame: Frame) -> dict[str, str]:
             "Colour": cv2.polylines(frame.pixels.copy(), [outline], True, _BOX_COLOUR, 1, cv2.LINE_AA)
         }
     cut = {title: _around(outline, picture) for title, picture in pictures.items()}
-    return {title: _data_url(_fitted(picture, _STAGE_SIDE)) for title, picture in (cut | drawn).items()}
+    return {title: data_url(_fitted(picture, _STAGE_SIDE)) for title, picture in (cut | drawn).items()}
 
 
 def _around(outline: np.ndarray, picture: np.ndarray) -> np.ndarray:
@@ -84,8 +83,3 @@ def _fitted(picture: np.ndarray, side: int) -> np.ndarray:
     scale = side / max(picture.shape[:2])
     size = [max(1, round(length * scale)) for length in picture.shape[1::-1]]
     return cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
-
-
-def _data_url(picture: np.ndarray) -> str:
-    _, encoded = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 80])
-    return "data:image/jpeg;base64," + base64.b64encode(encoded.tobytes()).decode()

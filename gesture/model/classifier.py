@@ -101,15 +101,24 @@ class Classifier:
 
     def probability_rows(self, hands: Sequence[Hand]) -> np.ndarray:
         """Shaped (hands, labels)."""
+        *_, last = self.probability_steps(hands).values()
+        return last
+
+    def probability_steps(self, hands: Sequence[Hand]) -> dict[str, np.ndarray]:
+        """The SVM's probabilities, then those after each rule that applies. `evaluation.why` words them."""
         labels = self.labels
-        probabilities = directed(self.svm_probabilities(hands), labels, self.directions, hands)
+        probabilities = self.svm_probabilities(hands)
+        steps = {"svm": probabilities}
+        if any(own.binding for own in self.directions.values()):
+            steps["direction"] = probabilities = directed(probabilities, labels, self.directions, hands)
         if self.novelty:
+            steps["outline"] = probabilities = probabilities.copy()
             outlines = outlines_of(np.array([hand.patch for hand in hands]))
             for label, detector in sorted(self.novelty.items()):
                 novel = probabilities[:, labels.index(label)] * (1 - detector.inlier_score(outlines))
                 probabilities[:, labels.index(label)] -= novel
                 probabilities[:, labels.index(OTHER)] += novel
-        return probabilities
+        return steps
 
     def svm_probabilities(self, hands: Sequence[Hand]) -> np.ndarray:
         """The SVM's own, shaped (hands, labels), with 0 for a label that is no class of it."""

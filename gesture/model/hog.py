@@ -12,7 +12,6 @@ import numpy as np
 ORIENTATIONS = 9
 CELL = 8
 BLOCK = 2
-_STAR = 32  # pixels of a cell in the picture
 _EPSILON = 1e-5
 _HYS_CLIP = 0.2
 # Minus the cotangent rises with the angle, and is cheaper than an arctangent.
@@ -29,16 +28,11 @@ def hog_features(patches: np.ndarray) -> np.ndarray:
     return features
 
 
-def hog_picture(patch: np.ndarray) -> np.ndarray:
-    """The cells' histograms drawn as stars, in 8-bit grey. Each ray runs along the edges that it counts."""
-    cells = _cell_histograms(patch)
-    rays = np.zeros((ORIENTATIONS, _STAR, _STAR), np.uint8)
-    middle = _STAR // 2
-    for ray, angle in zip(rays, (np.arange(ORIENTATIONS) + 0.5) * np.pi / ORIENTATIONS, strict=True):
-        x, y = round(-(middle - 1) * math.sin(angle)), round((middle - 1) * math.cos(angle))
-        cv2.line(ray, (middle - x, middle - y), (middle + x, middle + y), 255, lineType=cv2.LINE_AA)
-    stars = np.einsum("rco,oyx->rycx", cells, rays).reshape(len(cells) * _STAR, -1)
-    return (255 * np.sqrt(stars / max(stars.max(), _EPSILON))).astype(np.uint8)
+def cells_of(row: np.ndarray, orientations: int = ORIENTATIONS) -> np.ndarray:
+    """A square patch's HOG values as (rows, columns, orientations): each cell's mean over its blocks."""
+    side = math.isqrt(len(row) // (BLOCK**2 * orientations)) + BLOCK - 1
+    bins = _blocks(side, side, orientations).ravel()
+    return (np.bincount(bins, row) / np.bincount(bins)).reshape(side, side, orientations)
 
 
 def _cell_histograms(patch: np.ndarray) -> np.ndarray:
@@ -69,8 +63,8 @@ def _first_bins(rows: int, columns: int) -> np.ndarray:
 
 
 @functools.cache
-def _blocks(rows: int, columns: int) -> np.ndarray:
+def _blocks(rows: int, columns: int, orientations: int = ORIENTATIONS) -> np.ndarray:
     """A row for each block: the indices of its bins."""
-    bins = np.arange(rows * columns * ORIENTATIONS).reshape(rows, columns, ORIENTATIONS)
-    windows = np.lib.stride_tricks.sliding_window_view(bins, (BLOCK, BLOCK, ORIENTATIONS))
-    return windows.reshape(-1, BLOCK * BLOCK * ORIENTATIONS)
+    bins = np.arange(rows * columns * orientations).reshape(rows, columns, orientations)
+    windows = np.lib.stride_tricks.sliding_window_view(bins, (BLOCK, BLOCK, orientations))
+    return windows.reshape(-1, BLOCK * BLOCK * orientations)

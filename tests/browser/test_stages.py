@@ -12,6 +12,17 @@ from gesture.bundled import bundled
 from gesture.sources import read_frame, walk
 
 DEPTH_STAGES = ["Depth", "Foreground", "Hand region", "Patch", "HOG"]
+# Notes each file's name with the answer that stands below it, however briefly.
+NOTE_ANSWERS = """
+window.answers = new Set();
+new MutationObserver(() => {
+  let name;
+  for (const element of document.querySelectorAll("h3, [data-testid=stMetricValue]")) {
+    if (name && element.tagName !== "H3") answers.add(`${name} ${element.textContent}`);
+    name = element.tagName === "H3" && element.textContent;
+  }
+}).observe(document.body, { subtree: true, childList: true, characterData: true });
+"""
 
 
 def expect_answer(page, label, confidence=r"\d+%"):
@@ -30,8 +41,11 @@ def test_it_opens_on_a_sample_with_its_stages(page):
     captions = page.get_by_test_id("stImageCaption")
     expect(captions).to_have_text([f"{number}. {title}" for number, title in enumerate(DEPTH_STAGES, 1)])
     assert len({round(caption.bounding_box()["y"]) for caption in captions.all()}) == 1
+    expect(page.locator(".why .votes")).to_have_count(6)
+    expect(page.locator(".vectors img")).to_have_count(7)
     page.get_by_role("radio", name="5").click()
     expect_first_sample(page, "5")
+    expect(page.locator(".why li").last).to_contain_text("The answer is “5”")
 
 
 def test_the_newest_upload_is_in_view_and_a_bad_file_is_named(page, tmp_path):
@@ -39,10 +53,12 @@ def test_the_newest_upload_is_in_view_and_a_bad_file_is_named(page, tmp_path):
     page.goto("/stages")
     expect_answer(page, "3")
     uploader = page.locator("input[type=file]")
+    page.evaluate(NOTE_ANSWERS)
     for name, digit in [("b.png", "1"), ("a.png", "2"), ("c.png", "5")]:
         uploader.set_input_files(shutil.copy(sure_samples(digit)[0], tmp_path / name))
         expect(page.get_by_role("heading", level=3).first).to_have_text(name)
         expect(page.get_by_test_id("stMetricValue").first).to_have_text(digit)
+    assert page.evaluate("[...answers].sort()") == ["a.png 2", "b.png 1", "c.png 5"]
     expect(page.get_by_test_id("stMetricValue").first).to_be_in_viewport()
     uploader.set_input_files({"name": "*cut*.png", "mimeType": "image/png", "buffer": b"\x89PNG\r\n"})
     expect(page.get_by_test_id("stAlertContentError")).to_contain_text("*cut*.png: ")

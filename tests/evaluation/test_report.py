@@ -43,8 +43,8 @@ def flawed(tmp_path_factory):
 def test_the_report_holds_figures_charts_and_stages(flawed):
     page = Parsed(html_report(flawed, None))
     assert "3 of 7 right · 95% interval 15.8% to 75.0%" in page.text
-    assert page.tags.count("svg") == 3
-    assert page.text.count("HOG") == 4  # the mistakes that show a hand
+    assert page.tags.count("svg") == 3 + 4
+    assert page.text.count("Patch") == page.text.count("The contests") == 4  # the mistakes that show a hand
     assert all(name in page.text for name in ("2/=five & 五.png", "1/cut.png", "1/wall.png", "拳头 & co"))
     assert "rendered" not in page.text
 

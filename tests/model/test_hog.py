@@ -4,7 +4,8 @@ from skimage.feature import hog
 
 from gesture import Recognizer
 from gesture.bundled import bundled
-from gesture.model.hog import hog_features, hog_picture
+from gesture.drawing import hog_picture
+from gesture.model.hog import hog_features
 from gesture.sources import read_frame
 
 
@@ -41,6 +42,6 @@ def test_it_does_on_hands_too():
 
 
 def test_the_picture_shows_an_edge_where_it_is():
-    picture = hog_picture((COLUMNS > 27).astype(np.float32))
+    picture = hog_picture(hog_features((COLUMNS > 27).astype(np.float32)[None])[0])[..., 0]
     lit = np.flatnonzero(picture.any(axis=0)) / picture.shape[1] * 64
     assert 24 <= lit.min() <= lit.max() < 32

@@ -16,6 +16,7 @@ from gesture.ui import session
 from gesture.ui.components.report_parts import show_choices
 from gesture.ui.components.run import Preview, Run
 from gesture.ui.components.storing import at_once, show_failure
+from gesture.ui.components.why import show_why
 from gesture.ui.components.widgets import plain, show_error, show_prediction, show_stages
 
 _OPENED = "opened-answer"
@@ -72,6 +73,8 @@ def _show_frame(run: Run, answer: Answer, correctable: bool) -> None:
         show_stages(frame, run.model)
         if correctable and answer.prediction.status in ("ok", "unknown"):
             _correct(answer, frame)
+        for hand in run.model.examine(frame)[1]:
+            show_why(run.model.classifier_for(frame.kind), hand, "opened")
     except GestureError as error:
         show_error(error)
 

@@ -14,6 +14,7 @@ from gesture.sources.frame import Frame, ReadOptions
 from gesture.ui import session
 from gesture.ui.components.reading import read_options
 from gesture.ui.components.uploads import stored, uploader_key
+from gesture.ui.components.why import show_why
 from gesture.ui.components.widgets import plain, show_error, show_prediction, show_stages
 from gesture.ui.live.playback import sample_files
 
@@ -46,7 +47,7 @@ def _show_sample() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         digit = st.segmented_control("Rendered sample of", list(files), default="3", required=True)
         number = st.slider("Number", 1, len(files[digit]), width=320)
-    _show(read_frame(files[digit][number - 1]))
+    _show(read_frame(files[digit][number - 1]), "sample")
 
 
 def _show_uploads(uploads: Sequence[UploadedFile], options: ReadOptions) -> None:
@@ -60,7 +61,7 @@ def _show_uploads(uploads: Sequence[UploadedFile], options: ReadOptions) -> None
                 raise InputError(entry.problem)
             frame = read_frame(entry.path, options)
             st.subheader(plain(entry.shown), anchor=False)
-            _show(frame)
+            _show(frame, entry.shown, in_full=entry is entries[0])
         except GestureError as error:
             show_error(f"{entry.shown}: {error}")
     if len(entries) > _MOST_UPLOADS:
@@ -69,7 +70,7 @@ def _show_uploads(uploads: Sequence[UploadedFile], options: ReadOptions) -> None
         st.info(plain(f"{note}."))
 
 
-def _show(frame: Frame) -> None:
+def _show(frame: Frame, key: str, in_full: bool = True) -> None:
     if frame.kind == "colour" and not networks_ready():
         _download_networks()
     recognizer = session.recognizer()
@@ -79,6 +80,7 @@ def _show(frame: Frame) -> None:
     show_prediction(prediction)
     if hands:
         st.caption(f"{_EXPLANATIONS[frame.kind]} The SVM sees only HOG: the directions of the patch's edges.")
+        show_why(recognizer.classifier_for(frame.kind), hands[0], key, in_full)
 
 
 def _download_networks() -> None:
