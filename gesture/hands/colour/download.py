@@ -32,6 +32,14 @@ _PIP_DOWNLOAD = (
     "download --no-deps --only-binary=:all: --python-version 3.11 --platform manylinux_2_28_x86_64 "
     "--retries 1 --no-input --disable-pip-version-check --progress-bar raw"
 )
+# These settings guard what is installed. Nothing is here, and what is unpacked has its own hashes checked.
+# pip takes an empty variable for unset, and would then read its configuration files.
+_NOT_FOR_A_DOWNLOAD = {
+    "PIP_CONSTRAINT": os.devnull,
+    "PIP_REQUIREMENT": os.devnull,
+    "PIP_REQUIRE_HASHES": "0",
+    "PIP_REQUIRE_VIRTUALENV": "0",
+}
 _RETRY_AFTER = 60.0  # seconds
 
 Progress = Callable[[float], None]  # is told the share that has arrived, from 0 to 1
@@ -122,18 +130,34 @@ def _fill(folder: Path, progress: Progress | None) -> None:
 def _download_wheel(folder: Path, progress: Progress) -> Path:
     """Through pip, so that the user's index, proxy and certificates apply."""
     command = [sys.executable, "-m", "pip", *_PIP_DOWNLOAD.split(), "--dest", str(folder), _PACKAGE]
-    last_line = ""
-    # Run in the empty folder, since `-m` would prefer a pip.py in the user's own.
+    said = []
     with subprocess.Popen(
-        command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace"
+        command,
+        cwd=folder,  # it is empty, and `-m` would prefer a pip.py in the user's own
+        env=os.environ | _NOT_FOR_A_DOWNLOAD,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        errors="replace",
     ) as pip:
         for line in pip.stdout or ():
             if line.startswith("Progress "):
                 progress(min(int(line.split()[1]) / _WHEEL_BYTES, 1.0))
             elif line.strip():
-                last_line = line.strip()
+                said.append(line.strip())
     wheel = next(folder.glob("*.whl"), None)
     if pip.returncode or wheel is None:
-        raise OSError(f"is this computer offline? pip said: {masked(last_line)}")
+        raise OSError(masked(_cause(said)))
     progress(1.0)
     return wheel
+
+
+def _cause(said: list[str]) -> str:
+    """pip ends on the same words whether it reached no index or one without the package."""
+    errors = [line for line in said if line.lower().startswith("error")]
+    last = (errors or said or ["nothing"])[-1]
+    if "No matching distribution" not in last:
+        return f"pip said: {last}"
+    if any("CERTIFICATE_VERIFY_FAILED" in line for line in said):
+        return "pip doesn't trust the certificate of its index or proxy"
+    return f"is this computer offline, or does pip's index lack the package? pip said: {last}"

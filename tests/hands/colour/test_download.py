@@ -6,6 +6,7 @@ import zipfile
 
 import numpy as np
 import pytest
+from servers.web import Hook, self_signed
 
 from gesture import ModelError, Recognizer
 from gesture.hands.colour import download, landmarks, palms
@@ -51,6 +52,41 @@ def test_the_cache_is_filled_once_with_progress(index):
     assert stored() == CONTENTS
     next(index.iterdir()).unlink()
     assert download.network_path(download.PALM_NETWORK).read_bytes() == b"palm"
+
+
+@pytest.mark.parametrize("where", ["variables", "file"])
+def test_settings_that_guard_installs_do_not_stop_the_download(index, tmp_path, monkeypatch, where):
+    publish(index, CONTENTS)
+    (pins := tmp_path / "pins.txt").write_text("mediapipe==0.10.30\n")
+    settings = {"constraint": pins, "requirement": pins, "require_hashes": 1, "no_binary": ":all:"}
+    if where == "file":
+        (tmp_path / "pip.conf").write_text(
+            "[download]\n" + "".join(f"{k}={v}\n" for k, v in settings.items())
+        )
+        settings = {"config_file": tmp_path / "pip.conf"}
+    for name, value in settings.items():
+        monkeypatch.setenv(f"PIP_{name.upper()}", str(value))
+    download.ensure_networks()
+    assert stored() == CONTENTS
+
+
+def test_a_failure_of_another_kind_is_not_blamed_on_the_network(index):
+    publish(index, CONTENTS)
+    next(index.iterdir()).write_bytes(b"cut sh")
+    with pytest.raises(ModelError, match=r"pip said: .*is invalid") as failure:
+        download.ensure_networks()
+    assert "offline" not in str(failure.value)
+
+
+@pytest.mark.slow
+def test_an_index_that_is_not_trusted_is_named(index, tmp_path, monkeypatch):
+    with Hook(self_signed(tmp_path)) as server:
+        monkeypatch.setenv("PIP_NO_INDEX", "0")
+        monkeypatch.setenv("PIP_INDEX_URL", server.url)
+        monkeypatch.delenv("PIP_EXTRA_INDEX_URL", raising=False)
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        with pytest.raises(ModelError, match="doesn't trust the certificate"):
+            download.ensure_networks()
 
 
 def test_a_damaged_cache_is_mended(index, capsys):
