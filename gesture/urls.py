@@ -9,7 +9,7 @@ from urllib.parse import quote, unquote, urlsplit
 from gesture.errors import GestureError, InputError
 from gesture.remedies import OPEN_CAMERA
 
-CAMERA_SCHEMES = ("rtsp", "http", "https")
+CAMERA_SCHEMES = ("rtsp", "rtsps", "http", "https")
 CAMERA_PASSWORD_VARIABLE = "GESTURE_CAMERA_PASSWORD"
 
 _MASK = "***"

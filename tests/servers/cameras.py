@@ -1,6 +1,5 @@
 """Network cameras. Each films whatever `scene(number)` returns, a BGR picture, in real time."""
 
-import base64
 import socket
 import subprocess
 import threading
@@ -12,6 +11,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 import pytest
+from servers.logins import Guard
 from servers.process import Server, free_port, program
 from servers.web import WebServer
 
@@ -87,19 +87,37 @@ class RtspCamera(Server):
         self.kill()
 
 
-class MjpegCamera(WebServer):
-    """As mjpg-streamer: the stream is at /stream, one picture at /snapshot, and a web page at /."""
+def plain_part(jpeg):
+    return b"--cut\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n%b\r\n" % (len(jpeg), jpeg)
 
-    def __init__(self, scene=numbered, fps=15, login=(), certificate=None):
+
+class MjpegCamera(WebServer):
+    """As mjpg-streamer: the stream is at /stream, one picture at /snapshot, and a web page at /.
+
+    `part` wraps each JPEG, and `headers` replace the stream's own. `pages` adds paths, each with a status,
+    headers and a body. `login` is a `Guard`, or a user and a password for Basic. `sleeps` holds the seconds
+    that it takes before its "answer" and before its first "picture".
+    """
+
+    def __init__(
+        self, scene=numbered, fps=15, login=(), certificate=None, part=plain_part, headers=(), sleeps=()
+    ):
         super().__init__(_MjpegHandler, certificate)
         self.url += "/stream"
-        self.login = login and "Basic " + base64.b64encode(":".join(login).encode()).decode()
+        self.guard = Guard(*login, offers=["Basic"]) if login and isinstance(login, tuple) else login
         self.film = Film(scene, fps, self._send)
-        self.viewers, self.stalled = [], False
+        self.viewers, self.stalled, self.part, self.sleeps = [], False, part, dict(sleeps)
+        self.headers = {"Content-Type": "multipart/x-mixed-replace; boundary=cut"} | dict(headers)
+        self.pages = {
+            "/": (200, {"Content-Type": "text/html"}, b"<html><img src=stream></html>"),
+            "/snapshot": (200, {"Content-Type": "image/jpeg"}, jpeg_of(numbered(0))),
+        }
 
     def _send(self, picture):
-        jpeg = picture if isinstance(picture, bytes) else _jpeg(picture)
-        part = b"--cut\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n%b\r\n" % (len(jpeg), jpeg)
+        part = self.part(picture if isinstance(picture, bytes) else jpeg_of(picture))
+        if "Transfer-Encoding" in self.headers:  # chunks end anywhere, even within a picture
+            pieces = (part[at : at + 700] for at in range(0, len(part), 700))
+            part = b"".join(b"%x\r\n%b\r\n" % (len(piece), piece) for piece in pieces)
         for viewer in [] if self.stalled else list(self.viewers):
             with suppress(OSError):
                 viewer.sendall(part)
@@ -113,8 +131,8 @@ class MjpegCamera(WebServer):
         self.film.end()
 
 
-def _jpeg(picture):
-    return cv2.imencode(".jpg", picture)[1].tobytes()
+def jpeg_of(picture, *options):
+    return cv2.imencode(".jpg", picture, options)[1].tobytes()
 
 
 class _MjpegHandler(BaseHTTPRequestHandler):
@@ -122,24 +140,23 @@ class _MjpegHandler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         camera, path = self.server.owner, self.path.partition("?")[0]
-        if camera.login and self.headers["Authorization"] != camera.login:
-            self._reply(401, {"WWW-Authenticate": 'Basic realm="camera"'}, b"")
-        elif path == "/":
-            self._reply(200, {"Content-Type": "text/html"}, b"<html><img src=stream></html>")
-        elif path == "/snapshot":
-            self._reply(200, {"Content-Type": "image/jpeg"}, _jpeg(numbered(0)))
+        time.sleep(camera.sleeps.get("answer", 0))
+        if camera.guard and not camera.guard.admits("GET", self.path, self.headers["Authorization"]):
+            self._reply(401, [("WWW-Authenticate", offer) for offer in camera.guard.challenges()], b"")
         elif path == "/stream":
-            self._reply(200, {"Content-Type": "multipart/x-mixed-replace; boundary=cut"})
+            self._reply(200, camera.headers.items())
+            time.sleep(camera.sleeps.get("picture", 0))
             camera.viewers.append(self.connection)
             with suppress(OSError):
                 self.connection.recv(1)  # until either side hangs up
             camera.viewers.remove(self.connection)
         else:
-            self._reply(404, {}, b"")
+            status, headers, body = camera.pages.get(path, (404, {}, b""))
+            self._reply(status, headers.items(), body)
 
     def _reply(self, status, headers, body=None):
         self.send_response_only(status)
-        for name, value in (headers | ({} if body is None else {"Content-Length": len(body)})).items():
+        for name, value in [*headers, *([] if body is None else [("Content-Length", len(body))])]:
             self.send_header(name, value)
         self.end_headers()
         self.wfile.write(body or b"")

@@ -14,11 +14,11 @@ from types import SimpleNamespace
 from servers.process import PATIENCE, free_port, program
 
 
-def self_signed(folder):
-    """A file with a key and a certificate for 127.0.0.1."""
+def self_signed(folder, name="IP:127.0.0.1"):
+    """A file with a key and a certificate."""
     path = folder / "server.pem"
     arguments = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=test"
-    names = ["-addext", "subjectAltName=IP:127.0.0.1", "-keyout", path, "-out", path]
+    names = ["-addext", f"subjectAltName={name}", "-keyout", path, "-out", path]
     subprocess.run([program("openssl"), *arguments.split(), *names], check=True, capture_output=True)
     return path
 

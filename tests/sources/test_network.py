@@ -9,6 +9,7 @@ from itertools import islice
 
 import pytest
 from servers.cameras import MjpegCamera, RtspCamera, number_of, numbered
+from servers.odd_rtsp import OddRtspCamera
 from servers.process import free_port, wait_for
 from servers.web import self_signed
 
@@ -134,10 +135,10 @@ def test_https_needs_a_certificate_that_is_trusted(tmp_path, monkeypatch):
         assert first_frame(camera.url).kind == "colour"
 
 
-@pytest.mark.parametrize("scheme", ["http", "https", "rtsp"])
+@pytest.mark.parametrize("scheme", ["http", "https", "rtsp", "rtsps"])
 def test_no_proxy_is_asked_for_a_camera(scheme, tmp_path, monkeypatch):
-    certificate = self_signed(tmp_path) if scheme == "https" else None
-    camera = RtspCamera() if scheme == "rtsp" else MjpegCamera(certificate=certificate)
+    certificate = self_signed(tmp_path) if scheme.endswith("s") else None
+    camera = (OddRtspCamera if "rtsp" in scheme else MjpegCamera)(certificate=certificate)
     with camera, socket.create_server(("127.0.0.1", 0)) as proxy:
         monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
         for name in ("no_proxy", "NO_PROXY"):

@@ -1,11 +1,10 @@
-"""RTSP and MJPEG cameras, through PyAV.
+"""RTSP and MJPEG cameras, decoded by PyAV.
 
 A reader that is slower than the camera must skip frames, or its delay grows without end. So a thread takes
 packets off the network as they come, and keeps only those that the newest frame depends on: the ones since
 the last key frame. The reader decodes what is kept, and gets the last picture of it.
 """
 
-import ssl
 import threading
 from collections.abc import Generator
 from contextlib import suppress
@@ -17,15 +16,18 @@ import av
 from av.video.reformatter import VideoReformatter
 
 from gesture.errors import InputError, UnusableCamera
+from gesture.sources.cameras import mjpeg, rtsp
+from gesture.sources.cameras.connection import Patience, Video
 from gesture.sources.frame import Frame, ReadOptions
 from gesture.sources.pixels.arrays import to_frame
-from gesture.urls import CAMERA_PASSWORD_VARIABLE, Url, camera_url
+from gesture.sources.readers.ffmpeg import with_square_pixels
+from gesture.urls import Url, camera_url
 
+_WAKING = 20.0  # seconds for a first answer or packet; a restreamer starts its camera only when asked
 _SILENCE = 5.0  # seconds without a packet, after which a camera has stalled
 _UNDECODABLE = 30.0  # seconds of packets without a picture; key frames may be 10 s apart or more
 _SHORT_BACKLOG = 8  # packets that are decoded even if a key frame follows: it may be only a recovery point
 _LONGEST_BACKLOG = 1000  # packets, for a reader that has paused while no key frame comes
-_MJPEG = ("mpjpeg", "mjpeg", "jpeg_pipe")
 
 
 def camera_frames(text: str, options: ReadOptions) -> Generator[Frame, None, None]:
@@ -44,6 +46,7 @@ def camera_frames(text: str, options: ReadOptions) -> Generator[Frame, None, Non
             if picture := _last_picture(receiver.decoder, packets):
                 began = arrived if began is None else began
                 pixels = converter.reformat(picture, format="bgr24", threads=1).to_ndarray()
+                pixels = with_square_pixels(pixels, receiver.decoder.sample_aspect_ratio)
                 yield replace(to_frame(pixels, options), index=index, time=arrived - began)
                 index, undecodable = index + 1, 0.0
             elif (undecodable := undecodable + monotonic() - asked) > _UNDECODABLE:
@@ -93,9 +96,10 @@ class _Receiver:
 
     def _run(self) -> None:
         failure = InputError(f"The camera at {self._url} stopped sending.")
+        opened = rtsp.opened if self._url.scheme.startswith("rtsp") else mjpeg.opened
         try:
-            with _open(self._url) as container, suppress(av.FFmpegError):
-                self._receive(container)
+            with opened(self._url, Patience(_WAKING, _SILENCE)) as video:
+                self._receive(video)
         except InputError as error:
             failure = copy(error)
         finally:
@@ -103,13 +107,12 @@ class _Receiver:
                 self._failure = failure
                 self._changed.notify()
 
-    def _receive(self, container: av.container.InputContainer) -> None:
-        stream = container.streams.video[0]
-        self.decoder = stream.codec_context
+    def _receive(self, video: Video) -> None:
+        self.decoder = video.decoder
         self.decoder.thread_count = 1  # each further thread holds back a frame
         short_backlog = 0 if self.decoder.codec.intra_only else _SHORT_BACKLOG
-        for packet in container.demux(stream):
-            if self._stopped or not packet.size:
+        for packet in video.packets:
+            if self._stopped:
                 return
             with self._changed:
                 if len(self._packets) > (short_backlog if packet.is_keyframe else _LONGEST_BACKLOG):
@@ -117,49 +120,3 @@ class _Receiver:
                 self._packets.append(packet)
                 self._arrived = monotonic()
                 self._changed.notify()
-
-
-def _open(url: Url) -> av.container.InputContainer:
-    # FFmpeg would study a stream for seconds, and follow a playlist to wherever it points.
-    options = {"analyzeduration": "100000", "fpsprobesize": "0"}
-    if url.scheme == "rtsp":  # over UDP, lost packets smear the picture, and firewalls stop it
-        options |= {"rtsp_transport": "tcp", "allowed_media_types": "video"}
-    else:
-        options |= {"format_whitelist": ",".join(_MJPEG), "probesize": "2048", "seekable": "0"}
-        # Without an empty proxy, FFmpeg would send the whole request to the one in the variable http_proxy.
-        options |= {"tls_verify": "1", "http_proxy": ""}
-        if trusted := ssl.get_default_verify_paths().cafile:
-            options["ca_file"] = trusted
-    try:
-        container = av.open(
-            url.revealed(), container_options=options, timeout=_SILENCE, metadata_errors="replace"
-        )
-    except av.FFmpegError as error:
-        raise _why_not_opened(url, error) from None  # PyAV's message holds the whole URL
-    if container.format.name == "jpeg_pipe" and container.size:
-        cause = "gives a single picture. Use the address of its MJPEG or RTSP stream."
-    elif not container.streams.video or container.streams.video[0].codec_context is None:
-        cause = "sends no video in a format that can be decoded."
-    else:
-        return container
-    container.close()
-    raise UnusableCamera(f"The camera at {url} {cause}")
-
-
-def _why_not_opened(url: Url, error: av.FFmpegError) -> InputError:
-    camera = f"The camera at {url}"
-    if isinstance(error, av.HTTPUnauthorizedError | av.HTTPForbiddenError):
-        return UnusableCamera(
-            f"{camera} refuses the login. Give it as {url.scheme}://USER@{url.address}/..., "
-            f"with the password in {CAMERA_PASSWORD_VARIABLE}."
-        )
-    if isinstance(error, av.HTTPNotFoundError):
-        return InputError(f"{camera} has no stream at that path.")
-    if isinstance(error, av.ExitError | TimeoutError):
-        return InputError(f"{camera} doesn't answer.")
-    if url.scheme != "rtsp" and isinstance(error, av.InvalidDataError | av.ArgumentError):
-        return UnusableCamera(f"{camera} sends no MJPEG. Use the address of its stream, not of its web page.")
-    cause = f"{camera} can't be reached ({(error.strerror or 'unknown cause').lower()})."
-    if url.scheme == "https" and not isinstance(error, ConnectionError):
-        cause += " If it signs its own certificate, save that and name the file in SSL_CERT_FILE."
-    return InputError(cause)

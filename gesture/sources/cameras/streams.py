@@ -70,7 +70,7 @@ def open_stream(source: str | Path, options: ReadOptions = AS_FOUND) -> Generato
     else:
         raise InputError(
             f"{shown(name) if may_hold_secret else name}: not a video, a .bag or .db3 recording, "
-            'a camera\'s number, "realsense", or a URL that starts with rtsp://, http:// or https://'
+            'a camera\'s number, "realsense", or a URL that starts with rtsp://, rtsps://, http:// or https://'
         )
 
 
