@@ -90,18 +90,31 @@ class Recognizer(Model):
         min_confidence: float = DEFAULT_MIN_CONFIDENCE,
         only: Collection[str | int] | str | None = None,
         zone: Sequence[float] | None = None,
-        raised: bool = False,
+        raised: bool = True,
+        rotate: int = 0,
+        mirrored: bool = False,
+        moves: bool = False,
     ) -> Iterator[HeldGesture]:
         """Each gesture that is held in a stream of frames, once.
 
         Without `fps`, the frames of a list are 1/30 s apart, and those of a generator are timed by the clock.
         `hold` is in seconds. `only` lists the labels that count. `zone` is (x, y, width, height) in fractions
-        of the frame, and must hold the palm's centre. `raised` ignores a hand that hangs down.
+        of the frame, and must hold the palm's centre. `raised` enters only what is shown to the camera.
+        `rotate` turns the frames clockwise, in degrees. `mirrored` says that they are a mirror image.
+        `moves` adds swipes, and the steps of slides and dials.
         """
         if fps is None and isinstance(frames, Sequence | np.ndarray):
             fps = _USUAL_FPS
         options = WatchOptions(
-            hands=hands, hold=hold, min_confidence=min_confidence, only=only, zone=zone, raised=raised
+            hands=hands,
+            hold=hold,
+            min_confidence=min_confidence,
+            only=only,
+            zone=zone,
+            raised=raised,
+            rotate=rotate,
+            mirrored=mirrored,
+            moves=moves,
         )
         stream = Stream(self, options, fps, ReadOptions(kind, near))
         return (event for step in stream.steps(frames) for event in step.events)

@@ -1,5 +1,6 @@
 """What every finder gives to the classifier."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -27,3 +28,8 @@ class Hand:
     # The cosine between the palm's normal and the way to the camera: 1 for a palm, 0 edge on, -1 for a back.
     # Depth doesn't tell a palm from a back, so there it is never negative.
     facing: float | None = None
+
+    @property
+    def lean(self) -> float:
+        """How far it points from up, to either side, in degrees from 0 to 180."""
+        return abs(math.degrees(math.remainder(self.angle, math.tau)))

@@ -20,7 +20,7 @@ _IN_MOTION = 0.25  # the most evidence that a moving hand keeps
 _MOST_DEBT = 1.0
 _ROUNDING = 1e-6
 
-_SETTLED = 1.1  # hand lengths a second
+SETTLED = 1.1  # hand lengths a second
 _DRAIN = 3.0  # how much faster than it came that evidence goes, once the hand moves on
 
 # Probabilities.
@@ -41,6 +41,7 @@ class Sighting:
     probabilities: dict[str, float]
     box: Box
     speed: float  # in hand lengths a second
+    may_swipe: bool = False  # Then it keeps no evidence from its way up, since a swipe begins with a pause.
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ class Evidence:
 
     def add(self, sighting: Sighting | None, elapsed: float, min_confidence: float, hold: float) -> None:
         if sighting:
-            self.last, self._moving = sighting, sighting.speed > _SETTLED
+            self.last, self._moving = sighting, sighting.speed > SETTLED
         self.unseen_for = 0.0 if sighting else self.unseen_for + elapsed
         newest = sighting.probabilities if sighting else {}
         self._smooth(newest, elapsed, min_confidence)
@@ -91,7 +92,8 @@ class Evidence:
             label: kept * before.get(label, 0.0) + (1 - kept) * newest.get(label, 0.0)
             for label in newest or before
         }
-        self.reading = Reading(probabilities, accepted_label(probabilities, min_confidence - _ROUNDING))
+        least = min_confidence if newest else max(min_confidence, _GONE_BELOW)
+        self.reading = Reading(probabilities, accepted_label(probabilities, least - _ROUNDING))
 
     def _weigh(self, newest: dict[str, float], elapsed: float, min_confidence: float, hold: float) -> None:
         shown = accepted_label(newest, min_confidence)
@@ -103,8 +105,9 @@ class Evidence:
             if self._moving or probability >= _CERTAIN:
                 seconds = max(seconds, 0.0)
             if label == shown and self._moving:
+                most = 0.0 if self.last.may_swipe else _IN_MOTION
                 seconds = max(
-                    min(seconds + duration * _weight(probability), _IN_MOTION), seconds - _DRAIN * elapsed
+                    min(seconds + duration * _weight(probability), most), seconds - _DRAIN * elapsed
                 )
             elif label == shown:
                 seconds += duration * _weight(probability)

@@ -45,6 +45,11 @@ class Hold:
         return self.held.label if self.held else self._carried
 
     @property
+    def entered(self) -> dict[int, str]:
+        """The label that each track has entered and not yet released."""
+        return {hand.last.track: hand.entered for hand in self._hands if hand.entered}
+
+    @property
     def readings(self) -> list[Reading]:
         """Of the hands in view, from left to right, or else of the one that was seen last."""
         shown = [hand for hand in self._hands if not hand.unseen_for or hand.reading.label]

@@ -35,7 +35,7 @@ class WatchOptions:
     min_confidence: float = DEFAULT_MIN_CONFIDENCE
     only: Collection[str | int] | str | None = None  # becomes a frozenset of labels
     zone: Sequence[float] | str | None = None  # becomes a Zone, which must hold the palm's centre
-    raised: bool = False  # only gestures that are shown to the camera
+    raised: bool = True  # only gestures that are shown to the camera
     rotate: int = 0  # degrees clockwise that stand the frames upright
     mirrored: bool = False  # The frames are a mirror image.
     moves: bool = False  # swipes, and the steps of slides and dials

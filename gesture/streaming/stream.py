@@ -10,25 +10,30 @@ import numpy as np
 
 from gesture.errors import GestureError, InputError, ModelError
 from gesture.hands.hand import Hand
-from gesture.model.classifier import hangs
 from gesture.model.model import Model, failure
-from gesture.model.prediction import Prediction, accepted_label
+from gesture.model.prediction import Prediction
 from gesture.sources.frame import Frame, ReadOptions
 from gesture.sources.pixels.arrays import AS_FOUND, StreamReader
 from gesture.sources.pixels.opening import Opening
+from gesture.streaming.attention import OUTSIDE_ZONE, Attention, Seen
 from gesture.streaming.events import HeldGesture, Release, event_labels, joint_label
-from gesture.streaming.evidence import Reading, Sighting
+from gesture.streaming.evidence import SETTLED, Reading, Sighting
 from gesture.streaming.hold import Hold
-from gesture.streaming.options import DEFAULTS, WatchOptions, Zone
+from gesture.streaming.moves import OPEN_HANDS, Mover, Moves
+from gesture.streaming.options import DEFAULTS, WatchOptions
+from gesture.streaming.swipe import FAST
 from gesture.tracking.search import Detections
-from gesture.tracking.tracker import Track, Tracker
 
 _FASTEST_CAMERA = 100  # frames/s
 _FRAMES_TO_JUDGE_PACE = 50
-_RESTING_SECONDS = 0.3  # A hand that has shown no gesture for this long may be hiding one that does.
+_HINT_SECONDS = 0.3  # A gesture gets a hint once it has been ignored for this long, and keeps it as long.
 
-OUTSIDE_ZONE = "the hand is outside the zone"
-NOT_RAISED = "the hand points down: raise it"
+
+def turned(frame: Frame, degrees: int) -> Frame:
+    """The frame after a turn clockwise by a multiple of 90°."""
+    if not degrees:
+        return frame
+    return replace(frame, pixels=np.ascontiguousarray(np.rot90(frame.pixels, -degrees // 90)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +47,11 @@ class Step:
     held: HeldGesture | None = None  # the last event, for as long as its gesture is still shown
     readings: list[Reading] = field(default_factory=list)  # smoothed over time, from left to right
     hands: list[Hand] = field(default_factory=list)  # They are found even if the model can't name them.
-    ignored: list[Hand] = field(default_factory=list)  # outside the zone, or not raised
+    ignored: list[Hand] = field(default_factory=list)  # outside the zone, or not shown
+    hint: str | None = None  # what to change, while the only steady gesture is ignored
+    ignored_for: float = 0.0  # seconds
+    trails: list[list[tuple[float, float]]] = field(default_factory=list)  # each of `hands`' recent centres
+    rotate: int = 0  # All places are in the frame as `turned` by this.
 
     @property
     def label(self) -> str | None:
@@ -70,44 +79,59 @@ class Stream:
         if fps is not None and not 0 < fps < math.inf:
             raise InputError(f"fps must be a positive number, got {fps}")
         if options.only is not None:
-            known = event_labels(model.labels, options.hands)
+            known = event_labels(model.labels, options.hands, options.moves)
             options = options.naming(known)
             if unknown := sorted(map(str, set(options.only or ()) - set(known))):
                 raise InputError(
                     f"only: the model has no gesture {unknown[0]!r}; it knows {', '.join(model.labels)}"
                 )
         self.model, self.options, self._fps = model, options, fps
-        self._reader, self._tracker, self._hold = StreamReader(reading), Tracker(), Hold()
+        self._reader, self._attention = StreamReader(reading), Attention()
+        self._hold, self._moves = Hold(), Moves()
         self._time = self._began = 0.0
         self._frames = 0
-        self._gestures_at = 0.0  # when every hand in view last showed a gesture
-        self._named: dict[Hand, Prediction] = {}  # It spares the SVM a hand that holds still.
-        self._named_with = (model, options)
+        self._hint: str | None = None
+        self._ignored_since = self._ignored_at = -math.inf
 
     def step(self, frame: np.ndarray | Frame) -> Step:
         """Takes the next 2-D depth array or BGR image, and raises InputError if it is neither.
 
         A frame that the model can't judge gives a prediction with the status "error".
         """
-        frame = self._timed(self._reader.read(frame))
+        options = self.options
+        frame = turned(self._timed(self._reader.read(frame)), options.rotate)
         try:
-            tracks, predictions, ignored = self._examine(frame)
+            hands = self._attention.look(frame, self.model, options, self._hold.entered)
+            chosen = [seen for seen in hands if seen.objection != OUTSIDE_ZONE][: options.hands]
+            chosen.sort(key=lambda seen: seen.track.hand.centre[0])
+            advice = Detections([], hands[0].objection if hands else self._attention.tracker.advice)
+            predictions = [seen.prediction for seen in chosen] or self.model.name_hands(frame, advice)
         except GestureError as error:
-            self._tracker.reset()  # The next frame has to meet the failure too, and not idle past it.
-            tracks, predictions, ignored = [], [failure(frame, error)], []
-        sightings = [
-            Sighting(track.id, prediction.probabilities, track.hand.box, track.path.speed)
-            for track, prediction in zip(tracks, predictions, strict=False)
-            if prediction.probabilities
-        ]
-        before = self._hold.held
-        step = self._step_after(before, self._hold.step(self._time, sightings, self.options), predictions)
-        return replace(step, hands=[track.hand for track in tracks], ignored=ignored)
+            self._attention = Attention()  # The next frame has to meet the failure too, and not idle past it.
+            hands, chosen, predictions = [], [], [failure(frame, error)]
+        counted = [seen for seen in chosen if not seen.objection]
+        moves, before = self._move(hands) if options.moves else [], self._hold.held
+        event = self._hold.step(self._time, self._sightings(counted), options)
+        self._note_ignored(hands)
+        return replace(
+            self._step_after(before, event, predictions, moves),
+            hands=[seen.track.hand for seen in counted],
+            ignored=[seen.track.hand for seen in hands if seen.objection],
+            hint=self._hint if self._ignored_at - self._ignored_since >= _HINT_SECONDS else None,
+            ignored_for=self._ignored_at - self._ignored_since if self._hint else 0.0,
+            trails=[[point.centre for point in seen.track.path.points] for seen in counted],
+            rotate=options.rotate,
+        )
 
     def finish(self) -> Step:
-        """The step after a recording's last frame. It enters a gesture that was waiting for a second hand."""
-        before = self._hold.held
-        return self._step_after(before, self._hold.finish(self.options), [Prediction(status="no_hand")])
+        """The step after a recording's last frame.
+
+        It enters a gesture that was waiting for a second hand, and a swipe that had not come to rest.
+        """
+        before, swipes = self._hold.held, self._moves.finish(self._time, self.options.mirrored)
+        return self._step_after(
+            before, self._hold.finish(self.options), [Prediction(status="no_hand")], swipes
+        )
 
     def steps(self, frames: Iterable[np.ndarray | Frame]) -> Iterator[Step]:
         """A step for each frame, and `finish` after the last. Raises ModelError where one can't be judged."""
@@ -133,61 +157,61 @@ class Stream:
         A gesture that is then still up is not entered again. `still_up` names one from an earlier stream.
         """
         held, self._hold = self._hold.held, Hold(still_up or self.still_up)
+        self._moves = Moves()
         return Release(self._time, held) if held else None
 
     def _step_after(
-        self, before: HeldGesture | None, event: HeldGesture | None, predictions: list[Prediction]
+        self,
+        before: HeldGesture | None,
+        event: HeldGesture | None,
+        predictions: list[Prediction],
+        moves: list[HeldGesture],
     ) -> Step:
-        held = self._hold.held
+        held, only = self._hold.held, self.options.only
         released = Release(self._time, before) if before and held is not before else None
-        return Step(self._time, predictions, [event] if event else [], released, held, self._hold.readings)
+        events = [move for move in moves if only is None or move.label in only] + ([event] if event else [])
+        return Step(self._time, predictions, events, released, held, self._hold.readings)
 
-    def _examine(self, frame: Frame) -> tuple[list[Track], list[Prediction], list[Hand]]:
-        """The tracks that count, from left to right, their predictions, and the hands that are ignored."""
-        model, options = self.model, self.options
-        # A hand that is ignored, or only rests, must not hide one that shows a gesture.
-        spare = (
-            options.raised or options.zone is not None or self._time - self._gestures_at > _RESTING_SECONDS
-        )
-        version, doubtful = model.patch_version(frame.kind), model.takes_doubtful(frame.kind)
-        zone = options.zone if isinstance(options.zone, Zone) else None
-        tracks = self._tracker.update(frame, version, options.hands + spare, doubtful, zone)
-        known = self._named if self._named_with == (model, options) else {}
-        named = {track: self._name(frame, track, known.get(track.hand)) for track in tracks}
-        self._named, self._named_with = {track.hand: named[track] for track in tracks}, (model, options)
-        if all(prediction.status != "unknown" for prediction in named.values()):
-            self._gestures_at = self._time
-        objections = {
-            track: why for track in tracks if (why := self._objection(frame, track.hand, named[track]))
-        }
-        for track in tracks:
-            track.is_resting = track in objections or named[track].label is None
-        allowed = [track for track in tracks if track not in objections]
-        # The most prominent hand goes first, unless it shows no gesture and a raised one does.
-        allowed.sort(
-            key=lambda track: named[track].label is None or (hangs(track.hand) and track is not tracks[0])
-        )
-        chosen = sorted(allowed[: options.hands], key=lambda track: track.hand.centre[0])
-        advice = next(iter(objections.values()), self._tracker.advice)
-        predictions = [named[track] for track in chosen] or model.name_hands(frame, Detections([], advice))
-        return chosen, predictions, [track.hand for track in objections]
+    def _sightings(self, counted: list[Seen]) -> list[Sighting]:
+        sightings = []
+        for seen in counted:
+            track, label = seen.track, seen.prediction.label
+            is_used = self._moves.has_used(track.id, label) and label != self._hold.entered.get(track.id)
+            if seen.prediction.probabilities and not is_used:
+                may_swipe = self.options.moves and label in OPEN_HANDS and track.path.speed > FAST
+                sightings.append(
+                    Sighting(
+                        track.id, seen.prediction.probabilities, track.hand.box, track.path.speed, may_swipe
+                    )
+                )
+        return sightings
 
-    def _name(self, frame: Frame, track: Track, prediction: Prediction | None) -> Prediction:
-        if prediction is None:
-            prediction = self.model.name_hands(frame, Detections([track.hand]), self.options.min_confidence)[
-                0
-            ]
-        return replace(prediction, path=frame.path, frame=frame.index, track=track.id)
+    def _move(self, hands: list[Seen]) -> list[HeldGesture]:
+        # Two hands that enter one gesture together make no slide.
+        entered = self._hold.entered if len(self._hold.entered) == 1 else {}
+        movers = [
+            Mover(
+                seen.track.id,
+                seen.track.path,
+                seen.track.hand,
+                seen.track.pose.palm.radius,
+                seen.prediction.label,
+                seen.prediction.confidence or 0.0,
+                shown=not seen.objection,
+                entered=entered.get(seen.track.id),
+            )
+            for seen in hands
+            if seen.objection != OUTSIDE_ZONE
+        ]
+        return self._moves.step(self._time, movers, self.options.mirrored)
 
-    def _objection(self, frame: Frame, hand: Hand, prediction: Prediction) -> str | None:
-        (height, width), (x, y), zone = frame.pixels.shape[:2], hand.centre, self.options.zone
-        if isinstance(zone, Zone) and not zone.holds(x / width, y / height):
-            return OUTSIDE_ZONE
-        if self.options.raised and hangs(hand) and prediction.probabilities:
-            label = accepted_label(prediction.probabilities, 0)
-            taught = label and self.model.classifier_for(frame.kind).taught_pose(label, hand)
-            return None if taught else NOT_RAISED
-        return None
+    def _note_ignored(self, hands: list[Seen]) -> None:
+        steady = [seen for seen in hands if seen.prediction.label and seen.track.path.speed <= SETTLED]
+        if steady and steady[0].objection:
+            self._ignored_since = self._ignored_since if self._hint else self._time
+            self._hint, self._ignored_at = steady[0].objection, self._time
+        elif steady or self._time - self._ignored_at > _HINT_SECONDS:
+            self._hint = None
 
     def _timed(self, frame: Frame) -> Frame:
         count, self._frames = self._frames, self._frames + 1

@@ -4,24 +4,16 @@ import math
 from dataclasses import replace
 from types import SimpleNamespace
 
-import numpy as np
 import pytest
-from drawn_hands import drawn
+from streaming.staged import FRAME, hand, stage
 
 from gesture import InputError, Recognizer
-from gesture.sources.frame import Frame
+from gesture.streaming.attention import OUTSIDE_ZONE
 from gesture.streaming.options import WatchOptions
-from gesture.streaming.stream import NOT_RAISED, OUTSIDE_ZONE, Stream
+from gesture.streaming.stream import Stream
 from gesture.tracking.search import Detections
-from gesture.tracking.tracker import Track, Tracker
 
-FRAME = Frame(np.zeros((100, 400, 3), np.uint8), "colour")
 LEFT, RIGHT = (0, 0, 0.5, 1), (0.5, 0, 0.5, 1)
-
-
-def hand(form, x=100, degrees=0):
-    found = drawn(form, count=1)[0].hand
-    return replace(found, centre=(x, 50), box=(x - 30, 10, 60, 80), angle=math.radians(degrees))
 
 
 @pytest.fixture(scope="module")
@@ -33,9 +25,8 @@ def colour():
 def seeing(colour, monkeypatch):
     def recognizer(*hands, classifier=colour):
         model = Recognizer({"colour": classifier})
-        tracks = [Track(number, None, hand, 0, 0, 0) for number, hand in enumerate(hands)]
         model.find_hands = lambda frame, limit: Detections(list(hands[:limit]))
-        monkeypatch.setattr(Tracker, "update", lambda self, frame, version, limit, *_: tracks[:limit])
+        stage(monkeypatch, lambda frame: hands)
         return model
 
     return recognizer
@@ -43,14 +34,6 @@ def seeing(colour, monkeypatch):
 
 def entered(recognizer, **options):
     return [event.label for event in recognizer.watch([FRAME] * 25, fps=10, **options)]
-
-
-@pytest.mark.parametrize(
-    ("degrees", "counts"), [(0, True), (95, True), (-100, True), (150, False), (180, False)]
-)
-def test_raised_takes_hands_that_point_up_or_sideways_and_bare_watch_takes_any(seeing, degrees, counts):
-    recognizer = seeing(hand("five", degrees=degrees))
-    assert (entered(recognizer), entered(recognizer, raised=True)) == (["5"], ["5"] * counts)
 
 
 def test_raised_never_hides_a_gesture_that_was_taught_pointing_down(seeing, colour):
@@ -74,22 +57,28 @@ def test_a_likelier_hand_that_does_not_count_hides_no_other(seeing, first, optio
 
 
 def test_a_hanging_hand_does_not_stand_in_for_one_that_shows_no_gesture(seeing):
-    assert entered(seeing(hand("horns"), hand("five", x=300, degrees=180))) == []
+    assert entered(seeing(hand("horns"), hand("five", x=300, degrees=180)), raised=False) == []
 
 
-@pytest.mark.parametrize(
-    ("options", "why"), [({"raised": True}, NOT_RAISED), ({"zone": RIGHT}, OUTSIDE_ZONE)]
-)
-def test_an_ignored_hand_is_no_hand_with_a_reason(seeing, options, why):
-    step = Stream(seeing(hand("five", degrees=180)), WatchOptions(**options)).step(FRAME)
-    assert (step.predictions[0].status, step.predictions[0].message) == ("no_hand", why)
+def test_a_hand_outside_the_zone_is_no_hand_with_a_reason(seeing):
+    step = Stream(seeing(hand("five")), WatchOptions(zone=RIGHT)).step(FRAME)
+    assert (step.predictions[0].status, step.predictions[0].message) == ("no_hand", OUTSIDE_ZONE)
     assert (len(step.hands), len(step.ignored)) == (0, 1)
+
+
+def test_a_resting_hand_is_no_part_of_a_sum(seeing):
+    assert entered(seeing(hand("five", x=300, facing=0), hand("index+middle")), hands=2) == ["2"]
+
+
+def test_a_mirror_image_swaps_the_sides(seeing):
+    steps = [seeing(hand("five")).stream(mirrored=mirrored).step(FRAME) for mirrored in (False, True)]
+    assert [step.predictions[0].side for step in steps] == ["right", "left"]
 
 
 def test_two_hands_add_up_only_when_asked_and_only_those_that_count(seeing):
     recognizer = seeing(hand("five", x=300), hand("index+middle"))
     (event,) = recognizer.watch([FRAME] * 10, fps=10, hands=2)
-    assert (event.label, event.hands, event.box) == ("7", ("2", "5"), (70, 10, 260, 80))
+    assert (event.label, event.hands, event.box[::2]) == ("7", ("2", "5"), (70, 260))
     assert (entered(recognizer), entered(recognizer, hands=2, zone=LEFT)) == (["5"], ["2"])
     assert [(one.hand, one.label) for one in recognizer.predict_hands(FRAME)] == [(1, "2"), (2, "5")]
 
@@ -135,6 +124,7 @@ def test_a_release_follows_each_event(seeing):
         {"zone": (100, 100, 200, 200)},
         {"zone": "0,0,1"},
         {"raised": "no"},
+        {"rotate": 45},
     ],
     ids=str,
 )

@@ -43,6 +43,17 @@ def test_arrays_at_a_given_rate(recognizer, depth):
     assert [(event.label, int(event.time)) for event in events] == [("2", 0), ("2", 2), ("5", 3)]
 
 
+@pytest.mark.parametrize("degrees", [90, 180, 270])
+def test_a_camera_that_is_mounted_at_a_turn_needs_rotate(recognizer, depth, degrees):
+    frames = [np.rot90(depth["2"], degrees // 90)] * 10
+    assert list(recognizer.watch(frames, fps=10)) == []
+    (upright,), (turned,) = (
+        recognizer.watch([depth["2"]] * 10, fps=10),
+        recognizer.watch(frames, fps=10, rotate=degrees),
+    )
+    assert turned == upright
+
+
 def test_a_list_is_a_recording_at_30_frames_a_second(recognizer, depth):
     (event,) = recognizer.watch([depth["5"]] * 30)
     assert event.time == pytest.approx(0.4, abs=0.04)

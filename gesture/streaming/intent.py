@@ -1,0 +1,101 @@
+"""Tells a gesture that is shown to the camera from a hand that happens to have its shape.
+
+Clasped hands and a hand on a table are real 5s, so no classifier removes them. But they are seen from the
+back or the side, and seldom point up. An upright hand with its palm to the camera counts at once, as does a
+gesture that is held as it was taught. A back, or a palm at a slant, has to prove more: it was just raised, it
+waits, and its fingers stand clear.
+"""
+
+import math
+
+import numpy as np
+
+from gesture.hands.colour.clearance import fingers_stand_clear
+from gesture.hands.hand import Hand
+from gesture.model.pointing import pointing
+from gesture.sources.frame import Frame
+from gesture.tracking.path import Path
+
+NOT_RAISED = "the hand points down: raise it"
+NOT_UPRIGHT = "the hand points sideways: hold it upright"
+TURNED_AWAY = "turn your palm to the camera"
+NOT_AS_TAUGHT = "hold the gesture as it was taught"
+
+# The more squarely a palm faces the camera, the further it may lean: `Hand.facing`, and degrees from up.
+_PALM_FACING, _PALM_LEAN = (0.7, 0.92), (30, 70)
+_BLIND_LEAN = 60  # where the finder doesn't say how the palm is turned
+_SLANTED_PALM, _SQUARE_BACK = 0.45, -0.65
+_DOUBTED_LEAN = 30
+_HANGING = 115
+# A gesture that has been entered may stray by this much more, so that it isn't released and entered again.
+_FACING_SLACK, _LEAN_SLACK = 0.3, 20
+
+_SURE = 0.9  # the probability of a doubted hand's gesture
+_RISE = 0.5  # hand lengths
+# Seconds.
+_JUST_APPEARED = 2.0
+_PATIENCE = 0.55  # that a doubted hand waits before it counts
+_LAPSE = 0.5  # after which it has to wait again
+
+
+class Intent:
+    """Whether one hand means what it shows."""
+
+    def __init__(self, time: float) -> None:
+        self._appeared_at = self.time = time
+        self._fit_at = -math.inf  # when it was last held in a way that can count
+        self._waited: float | None = None  # while it is doubted
+
+    def objection(
+        self, frame: Frame, hand: Hand, path: Path, probability: float, taught: bool | None, entered: bool
+    ) -> str | None:
+        """What the person should change, or None if the hand counts.
+
+        `probability` and `taught` are those of its likeliest gesture, and `entered` is whether that is held.
+        """
+        time = frame.time or 0.0
+        elapsed, self.time = time - self.time, time
+        lean, slack = hand.lean - _LEAN_SLACK * entered, _FACING_SLACK * entered
+        if time - self._fit_at > _LAPSE:
+            self._waited = None
+        if taught is not None:
+            self._fit_at = time if taught else self._fit_at
+            return None if taught or (entered and time - self._fit_at <= _LAPSE) else NOT_AS_TAUGHT
+        if entered and (_shows_its_palm(hand, lean, slack) or _may_be_meant(hand, lean, slack)):
+            self._fit_at, self._waited = time, _PATIENCE
+            return None
+        if _shows_its_palm(hand, lean, slack):
+            return None
+        is_fresh = self._waited is not None or self._was_just_raised(path)
+        if _may_be_meant(hand, lean, slack) and is_fresh and _is_plain(frame, hand, probability):
+            self._fit_at, self._waited = time, 0.0 if self._waited is None else self._waited + elapsed
+            if self._waited >= _PATIENCE:
+                return None
+        if lean > _HANGING:
+            return NOT_RAISED
+        is_palm = hand.facing is None or hand.facing >= _PALM_FACING[0]
+        return NOT_UPRIGHT if is_palm or lean > _PALM_LEAN[1] else TURNED_AWAY
+
+    def _was_just_raised(self, path: Path) -> bool:
+        now, lowest = path.points[-1], max(point.centre[1] for point in path.points)
+        return self.time - self._appeared_at <= _JUST_APPEARED or lowest - now.centre[1] >= _RISE * now.length
+
+
+def _shows_its_palm(hand: Hand, lean: float, slack: float) -> bool:
+    if hand.facing is None:
+        return lean <= _BLIND_LEAN
+    if hand.facing + slack < _PALM_FACING[0]:
+        return False
+    return bool(lean <= np.interp(hand.facing + slack, _PALM_FACING, _PALM_LEAN))
+
+
+def _may_be_meant(hand: Hand, lean: float, slack: float) -> bool:
+    is_edge_on = _SQUARE_BACK + slack < (hand.facing or 0.0) < _SLANTED_PALM - slack
+    return lean <= _DOUBTED_LEAN and not is_edge_on
+
+
+def _is_plain(frame: Frame, hand: Hand, probability: float) -> bool:
+    """A hand on a face or in the other hand is hard to read: the finder can't even tell left from right."""
+    if probability < _SURE or abs(pointing(hand)) > _DOUBTED_LEAN:
+        return False
+    return hand.joints is None or (hand.side is not None and fingers_stand_clear(frame.pixels, hand.joints))

@@ -1,0 +1,106 @@
+"""Which hands are taken to mean their gesture."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+from streaming.staged import FRAME, events_in, hand, played
+
+from gesture import Recognizer
+from gesture.model.directions import Directions
+from gesture.streaming.intent import NOT_AS_TAUGHT, NOT_RAISED, NOT_UPRIGHT, TURNED_AWAY
+
+SKIN, WALL = (110, 140, 200), (160, 120, 90)
+
+
+@pytest.fixture(scope="module")
+def recognizer():
+    return Recognizer.load()
+
+
+def picture_of(one, behind=WALL):
+    pixels = np.full((200, 400, 3), behind, np.uint8)
+    fingers = [
+        np.rint(one.joints[[0, *range(base, base + 4)], :2]).astype(np.int32) for base in range(1, 21, 4)
+    ]
+    return replace(FRAME, pixels=cv2.polylines(pixels, fingers, False, SKIN, 8))
+
+
+@pytest.fixture
+def steps(monkeypatch, recognizer):
+    def play(hands, behind=WALL, model=recognizer, **options):
+        return played(monkeypatch, model, hands, picture=picture_of(hands[-1], behind), **options)
+
+    return play
+
+
+@pytest.mark.parametrize(
+    ("pose", "hint"),
+    [
+        ({}, None),
+        ({"degrees": -60}, None),
+        ({"degrees": 20, "facing": 0.75}, None),
+        ({"degrees": 50, "facing": None}, None),
+        ({"degrees": 50, "facing": 0.75}, NOT_UPRIGHT),
+        ({"degrees": 90}, NOT_UPRIGHT),
+        ({"degrees": -90, "facing": None}, NOT_UPRIGHT),
+        ({"degrees": 170}, NOT_RAISED),
+        ({"facing": 0.1}, TURNED_AWAY),
+        ({"degrees": 55, "facing": -0.9}, TURNED_AWAY),
+    ],
+    ids=str,
+)
+def test_a_gesture_is_entered_or_the_step_says_what_to_change(steps, pose, hint):
+    hands = [hand("five", **pose)] * 30
+    *_, last, _ = shown = steps(hands)
+    assert (events_in(shown), last.hint) == ([] if hint else ["5"], hint)
+    assert last.ignored_for == pytest.approx(2.9 if hint else 0)
+    assert (last.predictions[0].label, last.predictions[0].message) == ("5", hint)
+    assert events_in(steps(hands, raised=False)) == ["5"]
+
+
+def test_a_hand_that_shows_no_gesture_gets_no_hint(steps):
+    assert {step.hint for step in steps([hand("fist", facing=0)] * 20)} == {None}
+
+
+@pytest.mark.parametrize("facing", [-0.9, 0.55], ids=["back", "slanted palm"])
+def test_a_doubted_hand_counts_after_a_second_and_then_counts_on_at_the_usual_pace(steps, facing):
+    hands = [hand(form, y=100, facing=facing) for form in ["index+middle"] * 40 + ["index"] * 7]
+    times = [event.time for step in steps(hands) for event in step.events]
+    assert times == pytest.approx([1.05, 4.45], abs=0.16)
+    assert events_in(steps(hands[:8])) == []
+
+
+def test_a_back_counts_only_if_it_was_just_raised(steps):
+    back = [hand("index+middle", y=100, facing=-0.9)] * 15
+    assert events_in(steps([hand("fist", y=100, facing=0)] * 30 + back)) == []
+    assert events_in(steps([hand("fist", y=180, facing=0)] * 30 + back)) == ["2"]
+
+
+def test_a_finger_on_a_cheek_is_no_digit_but_a_palm_before_a_face_is(steps):
+    back, palm = [hand("index", y=100, facing=-0.9)] * 20, [hand("index", y=100)] * 20
+    assert [events_in(steps(*scene)) for scene in [(back, WALL), (back, SKIN), (palm, SKIN)]] == [
+        ["1"],
+        [],
+        ["1"],
+    ]
+
+
+def test_a_back_that_could_be_of_either_hand_is_too_hard_to_read(steps):
+    assert events_in(steps([hand("five", y=100, facing=-0.9, side=None)] * 20)) == []
+
+
+def test_a_held_gesture_may_stray_and_is_released_when_it_is_put_down(steps):
+    upright, strayed, resting = hand("five"), hand("five", facing=0.5), hand("five", degrees=70, facing=-0.7)
+    shown = steps(([upright] * 10 + [strayed] * 10) * 2 + [resting] * 10)
+    assert events_in(shown) == ["5"]
+    assert [int(step.time) for step in shown if step.released] == [4]
+
+
+def test_a_taught_gesture_counts_as_it_was_taught_and_in_no_other_way(steps, recognizer):
+    directions = {"2": Directions((180,), facing=(-1.0, -0.9))}
+    taught = Recognizer({"colour": replace(recognizer.classifiers["colour"], directions=directions)})
+    assert events_in(steps([hand("index+middle", degrees=180, facing=-1)] * 10, model=taught)) == ["2"]
+    turned = steps([hand("index+middle", degrees=180, facing=0.2)] * 10, model=taught)
+    assert (events_in(turned), turned[-2].hint) == ([], NOT_AS_TAUGHT)
