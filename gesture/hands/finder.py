@@ -76,6 +76,10 @@ class Pose:
         """Whether that palm is this hand's own, or lies so close that it can't be told from it."""
         return min(self.palm.distance(palm), palm.distance(self.palm)) < _SAME_HAND
 
+    def stands_clear(self, frame: Frame) -> bool:
+        """False if the hand seems to lie on something, such as a face."""
+        return True
+
 
 OwnPose = TypeVar("OwnPose", bound=Pose)
 

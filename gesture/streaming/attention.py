@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from gesture.hands.hand import Hand
+from gesture.hands.hand import Hand, Side
 from gesture.model.classifier import hangs
 from gesture.model.model import Model
 from gesture.model.prediction import OTHER, Prediction
@@ -18,7 +18,7 @@ OUTSIDE_ZONE = "the hand is outside the zone"
 _RESTING = 0.3  # A hand that has shown no gesture for this long may be hiding one that does.
 _FORGOTTEN = 2.0
 
-_OTHER_SIDE = {"left": "right", "right": "left", None: None}
+_OTHER_SIDE: dict[Side | None, Side | None] = {"left": "right", "right": "left", None: None}
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +90,7 @@ class Attention:
         label = max(gestures, key=gestures.__getitem__)
         taught = model.classifier_for(frame.kind).taught_pose(label, track.hand)
         intent = self._intents.setdefault(track.id, Intent(frame.time or 0.0))
-        return intent.objection(frame, track.hand, track.path, gestures[label], taught, label == entered)
+        return intent.objection(frame, track, gestures[label], taught, label == entered)
 
 
 def _name(frame: Frame, track: Track, model: Model, options: WatchOptions) -> Prediction:

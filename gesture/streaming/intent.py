@@ -10,15 +10,16 @@ import math
 
 import numpy as np
 
-from gesture.hands.colour.clearance import fingers_stand_clear
 from gesture.hands.hand import Hand
 from gesture.model.pointing import pointing
 from gesture.sources.frame import Frame
 from gesture.tracking.path import Path
+from gesture.tracking.tracker import Track
 
 NOT_RAISED = "the hand points down: raise it"
 NOT_UPRIGHT = "the hand points sideways: hold it upright"
 TURNED_AWAY = "turn your palm to the camera"
+NOT_CLEAR = "hold your hand clear of your face and body"
 NOT_AS_TAUGHT = "hold the gesture as it was taught"
 
 # The more squarely a palm faces the camera, the further it may lean: `Hand.facing`, and degrees from up.
@@ -47,13 +48,13 @@ class Intent:
         self._waited: float | None = None  # while it is doubted
 
     def objection(
-        self, frame: Frame, hand: Hand, path: Path, probability: float, taught: bool | None, entered: bool
+        self, frame: Frame, track: Track, probability: float, taught: bool | None, entered: bool
     ) -> str | None:
         """What the person should change, or None if the hand counts.
 
         `probability` and `taught` are those of its likeliest gesture, and `entered` is whether that is held.
         """
-        time = frame.time or 0.0
+        time, hand = frame.time or 0.0, track.hand
         elapsed, self.time = time - self.time, time
         lean, slack = hand.lean - _LEAN_SLACK * entered, _FACING_SLACK * entered
         if time - self._fit_at > _LAPSE:
@@ -65,9 +66,10 @@ class Intent:
             self._fit_at, self._waited = time, _PATIENCE
             return None
         if _shows_its_palm(hand, lean, slack):
-            return None
-        is_fresh = self._waited is not None or self._was_just_raised(path)
-        if _may_be_meant(hand, lean, slack) and is_fresh and _is_plain(frame, hand, probability):
+            # A palm is turned away from its owner's face. But without `facing`, this may be a back.
+            return None if hand.facing is not None or track.pose.stands_clear(frame) else NOT_CLEAR
+        is_fresh = self._waited is not None or self._was_just_raised(track.path)
+        if _may_be_meant(hand, lean, slack) and is_fresh and _is_plain(frame, track, probability):
             self._fit_at, self._waited = time, 0.0 if self._waited is None else self._waited + elapsed
             if self._waited >= _PATIENCE:
                 return None
@@ -94,8 +96,7 @@ def _may_be_meant(hand: Hand, lean: float, slack: float) -> bool:
     return lean <= _DOUBTED_LEAN and not is_edge_on
 
 
-def _is_plain(frame: Frame, hand: Hand, probability: float) -> bool:
-    """A hand on a face or in the other hand is hard to read: the finder can't even tell left from right."""
-    if probability < _SURE or abs(pointing(hand)) > _DOUBTED_LEAN:
-        return False
-    return hand.joints is None or (hand.side is not None and fingers_stand_clear(frame.pixels, hand.joints))
+def _is_plain(frame: Frame, track: Track, probability: float) -> bool:
+    return (
+        probability >= _SURE and abs(pointing(track.hand)) <= _DOUBTED_LEAN and track.pose.stands_clear(frame)
+    )

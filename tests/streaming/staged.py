@@ -8,7 +8,8 @@ from types import SimpleNamespace
 import numpy as np
 from drawn_hands import drawn
 
-from gesture.hands.finder import Circle
+from gesture.hands.colour.finder import ColourPose
+from gesture.hands.finder import Certainty, Circle
 from gesture.render.skeleton import rotation
 from gesture.sources.frame import Frame
 from gesture.tracking.path import Path, Point
@@ -41,7 +42,8 @@ def stage(monkeypatch, hands_in):
         for number, one in enumerate(hands_in(frame)[:limit]):
             path = paths.setdefault((tracker, number), Path())
             path.add(Point(frame.time, one.centre, LENGTH))
-            pose = SimpleNamespace(palm=Circle(*one.centre, 20, one.angle))
+            landmarks = SimpleNamespace(joints=one.joints, side=one.side)
+            pose = ColourPose(Circle(*one.centre, 20, one.angle), "", Certainty.SURE, 1, 1, True, landmarks)
             tracks.append(Track(number, pose, one, 0, 0, 0, path=path))
         return tracks
 

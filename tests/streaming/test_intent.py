@@ -5,11 +5,12 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
+from hands.plain_scenes import scene
 from streaming.staged import FRAME, events_in, hand, played
 
 from gesture import Recognizer
 from gesture.model.directions import Directions
-from gesture.streaming.intent import NOT_AS_TAUGHT, NOT_RAISED, NOT_UPRIGHT, TURNED_AWAY
+from gesture.streaming.intent import NOT_AS_TAUGHT, NOT_CLEAR, NOT_RAISED, NOT_UPRIGHT, TURNED_AWAY
 
 SKIN, WALL = (110, 140, 200), (160, 120, 90)
 
@@ -80,7 +81,7 @@ def test_a_back_counts_only_if_it_was_just_raised(steps):
 
 def test_a_finger_on_a_cheek_is_no_digit_but_a_palm_before_a_face_is(steps):
     back, palm = [hand("index", y=100, facing=-0.9)] * 20, [hand("index", y=100)] * 20
-    assert [events_in(steps(*scene)) for scene in [(back, WALL), (back, SKIN), (palm, SKIN)]] == [
+    assert [events_in(steps(*each)) for each in [(back, WALL), (back, SKIN), (palm, SKIN)]] == [
         ["1"],
         [],
         ["1"],
@@ -104,3 +105,15 @@ def test_a_taught_gesture_counts_as_it_was_taught_and_in_no_other_way(steps, rec
     assert events_in(steps([hand("index+middle", degrees=180, facing=-1)] * 10, model=taught)) == ["2"]
     turned = steps([hand("index+middle", degrees=180, facing=0.2)] * 10, model=taught)
     assert (events_in(turned), turned[-2].hint) == ([], NOT_AS_TAUGHT)
+
+
+@pytest.mark.parametrize(("gap", "hint"), [(10, NOT_CLEAR), (200, None)])
+def test_in_depth_a_finger_must_stand_clear_of_the_head(recognizer, gap, hint):
+    depth, mask = scene("index", place=(0, 0, 900))
+    rows, columns = np.nonzero(mask)
+    y, x = np.indices(depth.shape)
+    head = (np.hypot(x - columns[rows.argmin()], y - rows.min() + 8) < 26) & ~mask
+    depth[head] = np.median(depth[mask]) + gap + 20
+    *_, last, _ = shown = list(recognizer.stream(10).steps([depth] * 15))
+    assert last.predictions[0].label == "1"
+    assert (events_in(shown), last.hint) == ([] if hint else ["1"], hint)

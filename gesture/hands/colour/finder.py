@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from gesture.hands.colour import light
+from gesture.hands.colour.clearance import fingers_stand_clear
 from gesture.hands.colour.landmarks import Landmarks, read_landmarks
 from gesture.hands.colour.network import Square
 from gesture.hands.colour.palms import find_palms, palm_in, square_around
@@ -38,6 +39,10 @@ class ColourPose(Pose):
         """A few fingers can look like a small hand, so a palm among the joints is this hand's too."""
         hull = cv2.convexHull(self.landmarks.joints[:, :2].astype(np.float32))
         return super().covers(palm) or cv2.pointPolygonTest(hull, (palm.x, palm.y), False) >= 0
+
+    def stands_clear(self, frame: Frame) -> bool:
+        """On a face or in the other hand, the network often can't even tell a left hand from a right."""
+        return self.landmarks.side is not None and fingers_stand_clear(frame.pixels, self.landmarks.joints)
 
 
 class ColourFinder(Finder[ColourPose]):

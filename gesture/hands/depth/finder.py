@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from gesture.hands.depth.clearance import hand_stands_clear
 from gesture.hands.depth.cutter import HOLE_COST, INVERTED_HAND, Cutout, cut_out
 from gesture.hands.depth.detector import propose, propose_whole, propose_within
 from gesture.hands.depth.network import Networks
@@ -41,6 +42,9 @@ _OTHER_POLARITY_PRIOR = -2.0
 @dataclass(frozen=True, eq=False)
 class DepthPose(Pose):
     cutout: Cutout
+
+    def stands_clear(self, frame: Frame) -> bool:
+        return hand_stands_clear(self.cutout)
 
 
 class DepthFinder(Finder[DepthPose]):
