@@ -6,11 +6,11 @@ from os import PathLike
 from pathlib import Path
 
 from gesture import evaluation
+from gesture.batch.labelled import labelled_inputs
 from gesture.errors import InputError
 from gesture.evaluation.figures import Figures
 from gesture.recognizer import Recognizer
 from gesture.sources.datasets.entry import Layout
-from gesture.sources.datasets.gather import gather_labelled
 from gesture.sources.frame import Kind, Near, ReadOptions
 from gesture.training.report import Skipped
 from gesture.training.teach import teach
@@ -30,15 +30,15 @@ def train(
 ) -> Recognizer:
     """Learns the gestures in one or more labelled folders, zips of them, or tables of labels.
 
-    Folders are `<label>/[<take>/]<file>`, with a level for people above that if `layout` says so.
+    What the folders stand for is worked out, unless a `layout` such as "person/label" says it.
     With `extend`, the result also keeps the gestures of `model`, which is the shipped one by default.
     `kind`, `near` and `size` overrule how frames are read. Each file that can't be used gives a warning.
     """
     if model is not None and not extend:
         raise InputError("`model` is the model to extend, so it needs extend=True")
     base = _loaded(model) if extend else None
-    inputs = gather_labelled(_paths(dirs), layout, base.labels if base else ())
-    _warn(inputs.warnings)
+    inputs = labelled_inputs(_paths(dirs), layout, base, ReadOptions(kind, near, size))
+    _warn(inputs.notes)
     skipped: list[Skipped] = []
     try:
         taught = teach(inputs.entries, base, ReadOptions(kind, near, size), on_skipped=skipped.append)
@@ -65,8 +65,8 @@ def evaluate(
     if dirs is not None and not paths:
         raise InputError("no folder was given")
     recognizer = _loaded(model)
-    inputs = evaluation.inputs_of(recognizer, paths, layout)
-    _warn([*inputs.warnings, *inputs.notes])
+    inputs = evaluation.inputs_of(recognizer, paths, layout, ReadOptions(kind, near, size))
+    _warn(inputs.notes)
     result = evaluation.evaluate(recognizer, paths, ReadOptions(kind, near, size), inputs=inputs)
     _warn(result.failure_lines)
     return Figures.of(result)

@@ -9,13 +9,13 @@ from typing import get_args
 
 import numpy as np
 
+from gesture.batch.labelled import labelled_inputs
 from gesture.bundled import bundled
 from gesture.errors import InputError
 from gesture.model.hog import hog_features
 from gesture.model.prediction import NONE, OTHER
 from gesture.sources import read_frames
 from gesture.sources.datasets.entry import Entry, Layout
-from gesture.sources.datasets.gather import gather_labelled
 from gesture.sources.frame import Frame, Kind, Near, ReadOptions
 from gesture.tracking.search import find_hands
 
@@ -32,6 +32,7 @@ class Dataset:
     frames: list[int | None]  # its index in a recording; None for a still
     skipped: list[str]  # files that gave no row; a frame of a recording is "<path>#<index>"
     kind: Kind
+    splits: np.ndarray  # (n,) "train", "validation" or "test"; empty text where the set names none
 
     def __repr__(self) -> str:
         labels = ", ".join(np.unique(self.labels))
@@ -54,16 +55,17 @@ def load_dataset(
     """
     if kind not in (None, *get_args(Kind)):
         raise InputError(f'kind must be "depth" or "colour", got {kind!r}')
+    options = ReadOptions(None, near, size)
     given = bundled("samples") if dirs is None else dirs
-    inputs = gather_labelled(
-        [Path(given)] if isinstance(given, str | PathLike) else [*map(Path, given)], layout
+    inputs = labelled_inputs(
+        [Path(given)] if isinstance(given, str | PathLike) else [*map(Path, given)], layout, options=options
     )
-    for line in (*inputs.warnings, *inputs.notes):
+    for line in inputs.notes:
         warnings.warn(line, stacklevel=2)
 
     rows: list[tuple[Entry, int | None, np.ndarray]] = []
     skipped, found_kind = [], None
-    for entry, frame in _frames(inputs.entries, ReadOptions(None, near, size)):
+    for entry, frame in _frames(inputs.entries, options):
         if isinstance(frame, InputError):
             warnings.warn(f"skipped {entry.shown}: {frame}", stacklevel=2)
             skipped.append(entry.shown)
@@ -88,8 +90,9 @@ def load_dataset(
     # As in training: what passes for a hand where there is none is no gesture.
     labels = np.array([OTHER if entry.label == NONE else entry.label for entry in entries])
     paths = [entry.shown for entry in entries]
+    groups, splits = _groups(entries), np.array([entry.split or "" for entry in entries])
     return Dataset(
-        hog_features(patches), patches, labels, _groups(entries), paths, list(indices), skipped, found_kind
+        hog_features(patches), patches, labels, groups, paths, list(indices), skipped, found_kind, splits
     )
 
 

@@ -15,7 +15,7 @@ FRONT_VARIABLE = "_GESTURE_FRONT"
 
 # The pages' controls that remedies point to.
 READING = "How frames are read"
-LABELS_FROM, BY_PERSON, BY_TABLE = "Labels from", "Person, then label", "A table"
+LABELS_FROM, BY_LABEL, BY_PERSON = "Labels from", "Label, then take", "Person, then label"
 
 
 @contextmanager
@@ -46,14 +46,8 @@ AS_DEPTH, AS_COLOUR = (
     Remedy(f"give --kind {kind}", f"choose the kind “{kind}” under “{READING}”", f'give kind="{kind}"')
     for kind in ("depth", "colour")
 )
-USE_PEOPLE = Remedy(
-    "use --layout person/label", f"set “{LABELS_FROM}” to “{BY_PERSON}”", 'use layout="person/label"'
-)
-USE_TABLE = Remedy(
-    "give that file instead of its folder",
-    f"set “{LABELS_FROM}” to “{BY_TABLE}”",
-    "give that file instead of its folder",
-)
+CHOOSE_LAYOUT = Remedy("give --layout {}", "choose below", "give the layout {}")
+USE_FOLDERS = Remedy("use --layout label", f"set “{LABELS_FROM}” to “{BY_LABEL}”", 'use layout="label"')
 OPEN_RECORDING = Remedy(
     "classify or watch it instead",
     "open it on the Batch or Live page",

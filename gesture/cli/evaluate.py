@@ -64,10 +64,10 @@ def evaluate(
         raise InputError(f"--report takes a file name that ends in .html, not {report}")
     options = read_options(kind, near, size)
     recognizer = Recognizer.load(model)
-    inputs = inputs_of(recognizer, dirs or [], layout)
+    inputs = inputs_of(recognizer, dirs or [], layout, options)
     if report is not None:
         inputs.protect(report, "--report", model)
-    for line in (*inputs.warnings, *inputs.notes):
+    for line in inputs.lines:
         say(printable(line))
     with claimed(report, _REPORT) if report else nullcontext():
         with tqdm(unit="file", leave=False, dynamic_ncols=True, disable=None) as bar:

@@ -25,7 +25,12 @@ ModelOption = Annotated[
 KindOption = Annotated[Kind | None, typer.Option("--kind", help="Read every frame as this kind.")]
 NearOption = Annotated[Near | None, typer.Option("--near", help="How near things look in depth frames.")]
 LayoutOption = Annotated[
-    Layout | None, typer.Option("--layout", help="What the folders in DIR stand for. Default: label.")
+    Layout | None,
+    typer.Option(
+        "--layout",
+        metavar="LEVELS",
+        help="What the folders in DIR stand for, such as label or person/label. Default: worked out.",
+    ),
 ]
 SizeOption = Annotated[
     str | None, typer.Option("--size", metavar="WxH", help="The size of headerless frames, such as 640x480.")

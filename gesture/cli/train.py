@@ -42,9 +42,9 @@ def train(
     """Learn gestures from labelled frames, and say how well that went."""
     from tqdm import tqdm
 
+    from gesture.batch.labelled import labelled_inputs
     from gesture.model.destination import model_destination
     from gesture.recognizer import Recognizer
-    from gesture.sources.datasets.gather import gather_labelled
     from gesture.training.report import Progress, Skipped, report_text
     from gesture.training.teach import teach
 
@@ -52,9 +52,9 @@ def train(
         raise InputError("--model names the model to extend, so it needs --extend")
     options = read_options(kind, near, size)
     base = Recognizer.load(model) if extend else None
-    inputs = gather_labelled(dirs, layout, base.labels if base else ())
+    inputs = labelled_inputs(dirs, layout, base, options)
     inputs.protect(output, "--output")
-    for line in (*inputs.warnings, *inputs.notes):
+    for line in inputs.lines:
         say(printable(line))
     skipped: list[Skipped] = []
     with model_destination(output) as save:

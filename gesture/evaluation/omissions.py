@@ -18,7 +18,7 @@ class Omissions:
 
     @classmethod
     def of(cls, inputs: Inputs, given: Iterable[Path] = ()) -> Self:
-        notes = [f"{line}." for line in (*inputs.warnings, *inputs.notes)]
+        notes = [f"{line}." for line in inputs.lines]
         return cls(notes, inputs.unlabelled, inputs.passed_over, tuple(given))
 
     @property

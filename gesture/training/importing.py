@@ -1,7 +1,7 @@
 """From files, labelled folders and tables to takes in a workspace."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -11,14 +11,10 @@ from pathlib import Path, PurePosixPath
 from gesture.errors import InputError, ModelError
 from gesture.model.prediction import NONE
 from gesture.sources import read_frames
-from gesture.sources.datasets.entry import Entry, Layout
-from gesture.sources.datasets.gather import Inputs, gather, gather_labelled
-from gesture.sources.datasets.trees import Given, Tree, trees_of
-from gesture.sources.datasets.uploads import Uploads
+from gesture.sources.datasets.entry import Entry
 from gesture.sources.frame import Frame, ReadOptions
 from gesture.sources.pixels.arrays import AS_FOUND
 from gesture.sources.readers.files import is_recording
-from gesture.sources.readers.label_table import is_label_table
 from gesture.storage.names import checked_name
 from gesture.storage.workspace import NewTake, Workspace
 from gesture.tracking.search import find_hands
@@ -34,28 +30,6 @@ class Imported:
     frames: dict[str, int] = field(default_factory=dict)  # by gesture
     without_hand: list[str] = field(default_factory=list)  # files that were stored all the same
     problems: list[str] = field(default_factory=list)  # files that were not, and why
-
-
-def sort_out(given: Given, layout: Layout | None = None, known: Collection[str] = ()) -> Inputs:
-    """Labelled folders and tables give their labels. Other files get none, for the user to name."""
-    trees = trees_of(given, once=True)
-    if any(is_label_table(tree.given) for tree in trees):
-        return gather_labelled(given, layout, known)
-    labelled = [tree for tree in trees if _is_labelled(tree)]
-    if not labelled and sum(tree.is_folder for tree in trees) > 1:
-        labelled = [tree for tree in trees if tree.is_folder]  # one for each gesture
-    if not labelled:
-        return gather(given)
-    paths = [tree.given for tree in labelled]
-    inputs = gather_labelled(
-        replace(given, paths=paths) if isinstance(given, Uploads) else paths, layout, known
-    )
-    loose = [tree.entry(file) for tree in trees if tree.given not in paths for file in tree.files]
-    return replace(inputs, entries=[*inputs.entries, *loose])
-
-
-def _is_labelled(tree: Tree) -> bool:
-    return any(map(tree.folders, tree.files)) or any(map(is_label_table, tree.passed_over))
 
 
 def import_entries(

@@ -51,3 +51,5 @@ def _show(title: str) -> None:
             import_module(f"gesture.ui.pages.{title.lower()}").page()
     except GestureError as error:
         show_error(error)
+        if title in ("Batch", "Evaluate"):  # any click lists the files anew, which the user may have mended
+            st.button("Run again", key="after-error", icon=":material/refresh:")

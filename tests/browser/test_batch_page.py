@@ -129,6 +129,17 @@ def test_a_second_upload_is_said_to_join_the_first_and_can_stand_alone(page):
     expect(page.get_by_role("alert")).to_have_count(0)
 
 
+def test_uploads_outlast_a_visit_to_another_page_and_the_next_joins_them(page):
+    upload(page, {"first.png": sure_samples("1")[0].read_bytes()})
+    expect(frames(page)).to_have_text(["first.png"])
+    go_to(page, "Stages")
+    go_to(page, "Batch")
+    expect(page.get_by_text("Uploaded before: first.png")).to_be_visible()
+    page.screenshot(path="/tmp/layout/b.png")
+    add(page, {"second.png": sure_samples("2")[0].read_bytes()})
+    expect(frames(page)).to_have_text(["first.png", "second.png"])
+
+
 def test_an_error_card_names_the_control_that_mends_it(page):
     depth = read_frame(sure_samples("2")[0]).pixels
     upload(page, {"bare.raw": depth.tobytes()})

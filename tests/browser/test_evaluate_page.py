@@ -126,7 +126,11 @@ def test_a_folder_named_like_a_label_scores_as_on_the_command_line_and_names_wha
     upload_set(page, "Folder", folder)
     expect_right(page, "3 of 3")
     expect(page.locator(".note")).to_have_text(
-        ["Skipped as no frames: 1/2/old.zip.", "Skipped for want of a label: 1/loose.png."]
+        [
+            "Read as label: labels 1, 2, 5; no people; no takes; no splits.",
+            "Skipped as no frames: 1/2/old.zip.",
+            "Skipped for want of a label: 1/loose.png.",
+        ]
     )
 
 
@@ -145,13 +149,18 @@ def expect_people(page, rows):
     expect(table.locator("tbody tr")).to_have_text([re.compile(row) for row in rows])
 
 
-def test_folders_of_people_are_noticed_and_scored_by_person(page, tmp_path):
-    write_set(tmp_path, {"ann/1/a.png": "1", "ann/2/a.png": "2", "bo/1/a.png": "1", "bo/2/a.png": "5"})
+def test_folders_that_may_be_people_are_asked_about_and_scored_by_person(page, tmp_path):
+    write_set(tmp_path, {"ann/1/a.png": "1", "ann/2/a.png": "2", "bo/1/a.png": "5", "bo/2/a.png": "5"})
     evaluate_folder(page, tmp_path)
-    expect(page.locator(".note").first).to_contain_text("set “Labels from” to “Person, then label”")
-    page.get_by_role("radio", name="Person, then label").click()
-    expect_right(page, "3 of 4")
-    expect_people(page, [r"bo\s+50.0%\s+1 of 2", r"ann\s+100%\s+2 of 2"])
+    question = page.get_by_role("radiogroup", name="more than one way")
+    expect(question).to_contain_text("Labels ann, bo; no people; takes 1, 2")
+    expect(accuracy(page)).to_have_count(0)
+    page.screenshot(path="/tmp/layout/q.png")
+    question.get_by_text("Person, then label").click()
+    expect(page.locator(".note").first).to_contain_text("Read as person/label: labels 1, 2; people ann, bo;")
+    expect_right(page, "2 of 4")
+    expect_people(page, [r"bo\s+0%\s+0 of 2", r"ann\s+100%\s+2 of 2"])
+    page.screenshot(path="/tmp/layout/q2.png")
 
 
 def test_a_table_gives_the_labels_by_its_path_in_a_folder_or_beside_its_frames(page, tmp_path):
@@ -169,6 +178,35 @@ def test_a_table_gives_the_labels_by_its_path_in_a_folder_or_beside_its_frames(p
         expect_people(page, [r"bo\s+0%\s+0 of 1", r"ann\s+100%\s+2 of 2"])
     upload_set(page, "Zip or table", [folder / "labels.csv", folder / "a.png", folder / "b.png"])
     expect(page.get_by_role("alert")).to_contain_text("labels.csv: row 4: 'c.png' is missing")
+
+
+def test_a_repaired_table_replaces_the_old_one_beside_a_zip_and_an_error_offers_run_again(page, tmp_path):
+    folder = write_set(tmp_path / "flat", {"a.png": "1", "b.png": "2"})
+    archive, table = shutil.make_archive(tmp_path / "frames", "zip", folder), tmp_path / "labels.csv"
+    table.write_text("file,label\na.png,1\nc.png,2\n")
+    upload_set(page, "Zip or table", [archive, table])
+    expect(page.get_by_role("alert")).to_contain_text("labels.csv: row 3: 'c.png' is missing")
+    table.write_text("file,label\na.png,1\nb.png,2\n")
+    page.locator("input[type=file]").set_input_files(table)
+    expect_right(page, "2 of 2")
+    expect(page.get_by_text("A later upload of the same name replaces labels.csv")).to_be_visible()
+    page.screenshot(path="/tmp/layout/r.png")
+
+    evaluate_folder(page, folder)
+    expect(page.get_by_role("alert")).to_contain_text("no labelled frames")
+    shutil.copy(table, folder)
+    page.get_by_role("button", name="Run again").click()
+    expect_right(page, "2 of 2")
+
+
+def test_a_folder_that_is_uploaded_again_replaces_the_old_one(page, tmp_path):
+    folder = write_set(tmp_path / "set", {"1/a.png": "1", "1/b.png": "2"})
+    upload_set(page, "Folder", folder)
+    expect_right(page, "1 of 2")
+    (folder / "2").mkdir()
+    (folder / "1/b.png").rename(folder / "2/b.png")
+    page.locator("input[webkitdirectory]").set_input_files(folder)
+    expect_right(page, "2 of 2")
 
 
 def test_every_table_fits_a_phone(page, flawed):

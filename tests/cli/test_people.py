@@ -12,7 +12,6 @@ from gesture import hands
 from gesture.cli import main
 from gesture.evaluation.report import html_report
 from gesture.sources.datasets.entry import Entry
-from gesture.training import samples as collecting
 
 # What each person shows as "1" and as "5": Cy mixes them up.
 SHOWN = {"ann": "15", "bo": "15", "cy": "51"}
@@ -47,16 +46,16 @@ def run(capsys, root, monkeypatch):
     return run
 
 
-WAYS = [["tree", "--layout", "person/label"], ["tree/ann", "tree/bo", "tree/cy"], ["labels.csv"]]
+WAYS = [["tree", "--layout", "person/label"], ["tree"], ["tree/ann", "tree/bo", "tree/cy"], ["labels.csv"]]
 
 
 def test_every_way_gives_the_same_figures_by_person_worst_first(run):
     records = []
     for way in WAYS:
         code, out, err = run("evaluate", *way, "--format", "json")
-        assert (code, err) == (0, "")
+        assert (code, err.partition(": ")[2]) == (0, "labels 1, 5; people ann, bo, cy; no takes; no splits\n")
         records.append(json.loads(out) | {"mistakes": None})
-    assert records[0] == records[1] == records[2]
+    assert records == [records[0]] * len(WAYS)
     people = [(one["person"], one["correct"], one["total"], one["accuracy"]) for one in records[0]["people"]]
     assert people == [("cy", 0, 2, 0), ("ann", 2, 2, 1), ("bo", 2, 2, 1)]
     assert records[0]["kinds"]["depth"]["people"] == records[0]["people"]
@@ -112,17 +111,15 @@ def test_every_way_trains_the_same_model_and_reports_each_person_held_out(run, t
 
 
 @pytest.mark.parametrize("command", [["train", "--output", "unwritten.npz"], ["evaluate"]])
-def test_a_tree_of_people_is_pointed_out_before_any_frame_is_read(run, command, monkeypatch, capsys):
-    def stop(*_):
-        raise SystemExit("work began")
-
-    monkeypatch.setattr(collecting, "read_frames", stop)
-    monkeypatch.setattr("gesture.batch.classify.read_frame", stop)
-    code, _, err = run(*command, "tree")
-    assert (code, "use --layout person/label" in err) == ("work began", True)
-    assert "layout" not in run(*command, "tree", "--layout", "label")[2]
-    with pytest.warns(UserWarning, match='layout="person/label"'), pytest.raises(SystemExit):
-        getattr(gesture, command[0])("tree")
+def test_numbered_takes_of_unknown_gestures_are_not_taken_for_digits(run, command, tmp_path):
+    for name, digit in {"claw/1": "5", "claw/2": "5", "hook/1": "1", "hook/2": "1"}.items():
+        (tmp_path / name).mkdir(parents=True)
+        shutil.copy(sure_samples(digit)[0], tmp_path / name)
+    code, out, err = run(*command, tmp_path)
+    assert (code, out) == (2, "")
+    assert re.search(r"--layout label/take \(labels claw, hook; .* or person/label \(labels 1, 2; ", err)
+    with pytest.raises(gesture.InputError, match="give the layout label/take"):
+        getattr(gesture, command[0])(tmp_path)
 
 
 @pytest.mark.parametrize("command", [["train", "--output", "unwritten.npz"], ["evaluate"]])

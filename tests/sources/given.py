@@ -3,6 +3,8 @@
 import io
 import zipfile
 
+import openpyxl
+
 
 def write_tree(root, files):
     """`files` holds each file's content by its path."""
@@ -25,3 +27,14 @@ def upload(name, content=b"x"):
     file = io.BytesIO(content)
     file.name, file.size = name.replace('"', "%22"), len(content)
     return file
+
+
+def workbook(**sheets):
+    """The bytes of an .xlsx file, from each sheet's rows."""
+    book = openpyxl.Workbook(write_only=True)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(content := io.BytesIO())
+    return content.getvalue()

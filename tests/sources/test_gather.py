@@ -108,12 +108,6 @@ def test_folders_of_one_label_each_and_folders_of_people_can_be_given_side_by_si
     assert [(entry.person, entry.label) for entry in people] == [("ann", "1"), ("bo", "2")]
 
 
-def test_a_table_beside_labelled_folders_is_named_and_used_on_request(tmp_path):
-    write_tree(tmp_path, {"1/a.png": b"x", "2/b.png": b"x", "t.csv": b"file,label\n1/a.png,fist\n"})
-    assert "To use t.csv" in gather_labelled([tmp_path]).warnings[0]
-    assert labels([tmp_path], prefer_table=True) == ["fist"]
-
-
 def test_uploads_of_one_name_are_all_kept_until_nothing_refers_to_them():
     entries = gather(store_uploads([upload("a.png", b"1"), upload("a.png", b"2")])).entries
     assert {entry.shown: entry.path.read_bytes() for entry in entries} == {"a.png": b"1", "a (2).png": b"2"}

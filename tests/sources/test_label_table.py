@@ -1,14 +1,18 @@
 import csv
 import io
+import json
 import unicodedata
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sources.given import upload, workbook
 
 from gesture.errors import InputError
+from gesture.sources.datasets.gather import gather_labelled
+from gesture.sources.datasets.uploads import store_uploads
 from gesture.sources.readers import label_table
-from gesture.sources.readers.label_table import is_label_table, read_label_table
+from gesture.sources.readers.label_table import is_label_table
 
 CLEAN = "file,label,person\nframes/a.png,1,Ann\nframes/b.png,2,Ann\nframes/é c.png,拳头,Bo\n"
 ROWS = [("frames/a.png", "1", "Ann"), ("frames/b.png", "2", "Ann"), ("frames/é c.png", "拳头", "Bo")]
@@ -23,9 +27,9 @@ def folder(tmp_path_factory):
     return folder
 
 
-def read(folder, text, **options):
-    (folder / "labels.csv").write_bytes(text if isinstance(text, bytes) else text.encode())
-    return read_label_table(folder / "labels.csv", **options)
+def read(folder, text, name="labels.csv"):
+    (folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+    return gather_labelled([folder / name]).entries
 
 
 def plain(folder, rows):
@@ -51,6 +55,12 @@ def plain(folder, rows):
         unicodedata.normalize("NFD", CLEAN),
         CLEAN.replace("\n", ",,\n"),
         CLEAN + CLEAN,
+        CLEAN.replace("file,label,person", "Image Path,class_name,Subject ID"),
+        CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
+        CLEAN.replace("frames/", "C:\\Users\\ann\\frames\\"),
+        CLEAN.replace("file,", "id,").replace(".png", ""),
+        "filename, 1, 2, 拳头, user\nframes/a.png, 1, 0, 0, Ann\n"
+        "frames/b.png, 0, 1, 0, Ann\nframes/é c.png, 0, 0, 1, Bo",
         CLEAN.replace("2,Ann", "２,ANN"),
     ],
 )
@@ -100,18 +110,23 @@ def test_a_take_is_the_columns_or_else_the_folder(folder):
         (CLEAN + "a\0b,1,Bo\n" + "x" * 5000 + ",1,Bo", "row 5: .* is missing; row 6"),
         (CLEAN + "1/x/a.png,one, two,Bo", "row 5 has more cells than the header"),
         (CLEAN + '1/x/a.png,1,"Bo\n1/y/a.png,1,Bo', "row 5 has a quotation mark"),
-        ("file,label\n" + "gone.png,1\n" * 1000, r"row 6: 'gone.png' is missing; and 995 more$"),
+        ("file,label\n" + "gone.png,1\n" * 1000, r"row 6: 'gone.png' is missing; and 995 more. Give a table"),
         (
-            "image,class\na.png,1",
-            "no row names the columns `file` and `label`; the first reads 'image,class'",
+            "Bild,Geste\na.png,1",
+            "`file` and `label`: add or rename them. The first row reads 'Bild,Geste'",
         ),
         ("file,label,Label\n", "two columns called `label`"),
         ("file,label\n", "no row under the header"),
         ("", "no row names"),
-        (CLEAN.encode("utf-16"), "CSV UTF-8"),
-        (CLEAN.replace("拳头", "3").encode("cp1252"), "CSV UTF-8"),
+        ("file,Geste,Wer\nframes/a.png,1,Bo", r"call the one that does `label` \(it has Geste, Wer\)"),
+        ("file,x,y\nframes/a.png,1,0\nframes/b.png,0,1\n1/x/a.png,1,1", "row 4 marks both 'x' and 'y'"),
+        ("file,label\na.png,1", "row 2: 'a.png' lies in both x and y: write its folder too"),
+        (
+            "file,label,split\nframes/a.png,1,test\nframes/b.png,1,spare",
+            "row 3: the split 'spare' is none of",
+        ),
     ],
-    ids=range(16),
+    ids=range(18),
 )
 def test_what_cannot_be_used_is_named_with_its_row(folder, text, message):
     with pytest.raises(InputError, match=message):
@@ -119,16 +134,41 @@ def test_what_cannot_be_used_is_named_with_its_row(folder, text, message):
 
 
 def test_an_uploaded_table_reaches_only_the_upload(folder):
-    for name in ("../frames/a.png", folder / "frames/a.png", "../frames/gone.png"):
+    for name in ("../frames/a.png", folder / "frames/a.png"):
         with pytest.raises(InputError, match=r"row 2: .* is not among the uploaded files"):
-            read(folder / "1", f"file,label\n{name},1", within=folder / "1")
-    assert len(read(folder / "1", "file,label\n../frames/a.png,1", within=folder)) == 1
+            gather_labelled(store_uploads([upload("t.csv", f"file,label\n{name},1".encode())]))
+    assert len(read(folder / "1", "file,label\n../frames/a.png,1")) == 1
     assert len(read(folder / "1", f"file,label\n{folder / 'frames/a.png'},1")) == 1
 
 
-def test_a_workbook_and_a_table_past_the_limit_are_refused(folder, monkeypatch):
-    with pytest.raises(InputError, match="save a table as CSV"):
-        read_label_table(folder / "labels.xlsx")
+def test_excels_plain_csv_keeps_its_accents(folder):
+    text = "file;label;person\r\nframes/é c.png;1;Søren\r\nframes/a.png;2;Jürgen\r\n".encode("cp1252")
+    assert plain(folder, read(folder, text)) == [
+        ("frames/a.png", "2", "Jürgen"),
+        ("frames/é c.png", "1", "Søren"),
+    ]
+
+
+def test_json_lines_and_a_workbook_give_the_clean_tables_rows(folder):
+    rows = [(name, int(label) if label.isdigit() else label, person) for name, label, person in ROWS]
+    lines = [json.dumps(dict(zip(("file_name", "label", "signer"), row, strict=True))) for row in rows]
+    assert plain(folder, read(folder, "\n".join(lines), "t.jsonl")) == ROWS
+    book = workbook(Notes=[["Recorded in May"]], Labels=[["Our set"], [], ["File", "Label", "Person"], *rows])
+    assert plain(folder, read(folder, book, "t.xlsx")) == ROWS
+    for name, content, message in [
+        ("t.jsonl", f"{lines[0]}\n[1]", "line 2 is no JSON object"),
+        (
+            "t.jsonl",
+            lines[0] + "\n\n" + lines[1].replace("b.png", "z.png"),
+            "row 3: 'frames/z.png' is missing",
+        ),
+        ("t.xlsx", book[:-30], "the workbook is damaged"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            read(folder, content, name)
+
+
+def test_a_table_past_the_limit_is_refused(folder, monkeypatch):
     monkeypatch.setattr(label_table, "MAX_TEXT_BYTES", 10)
     with pytest.raises(InputError, match="past the limit"):
         read(folder, CLEAN)

@@ -2,6 +2,7 @@
 
 import av
 import numpy as np
+import OpenEXR
 import pytest
 import tifffile
 from PIL import Image
@@ -57,6 +58,40 @@ def test_an_exr_gives_its_depth(tmp_path):
     packets = codec.encode(av.VideoFrame.from_ndarray(metres, "grayf32le")) + codec.encode(None)
     (tmp_path / "a.exr").write_bytes(bytes(packets[0]))
     np.testing.assert_array_equal(read_frame(tmp_path / "a.exr").pixels, metres)
+
+
+@pytest.mark.parametrize("names", ["R", "Z", "Y A", "ViewLayer.Depth.Z ViewLayer.Mist.Z"])
+@pytest.mark.parametrize("dtype", [np.float16, np.float32, np.uint32])
+def test_an_exr_gives_its_depth_whatever_the_channel_is_called(tmp_path, names, dtype):
+    first, *others = names.split()
+    channels = {first: DEPTH.astype(dtype)} | dict.fromkeys(others, np.ones(DEPTH.shape, dtype))
+    OpenEXR.File({}, channels).write(str(tmp_path / "a.exr"))
+    np.testing.assert_array_equal(read_frame(tmp_path / "a.exr").pixels, DEPTH.astype(dtype))
+
+
+def test_an_exr_with_colour_and_depth_gives_either_and_a_cut_one_prints_nothing(tmp_path, capfd):
+    pixels, depth = photo(), depth_scene((256, 256)).astype(np.float32)
+    colour = {name: (pixels[..., place] / 255).astype(np.float32) for place, name in enumerate("BGR")}
+    OpenEXR.File({}, colour | {"Z": depth}).write(str(path := tmp_path / "a.exr"))
+    np.testing.assert_array_equal(read_frame(path).pixels, pixels)
+    np.testing.assert_array_equal(read_frame(path, ReadOptions("depth")).pixels, depth)
+    path.write_bytes(path.read_bytes()[:-100])
+    with pytest.raises(InputError, match="cut off"):
+        read_frame(path)
+    assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize("most", [4095, 65535])
+@pytest.mark.parametrize("order", "<>")
+def test_a_pgm_gives_its_depth_in_either_byte_order(tmp_path, order, most):
+    (tmp_path / "a.pgm").write_bytes(b"P5 160 120 %d\n" % most + DEPTH.astype(f"{order}u2").tobytes())
+    np.testing.assert_array_equal(read_frame(tmp_path / "a.pgm").pixels, DEPTH)
+
+
+@pytest.mark.parametrize("factor", [256, 257])
+def test_eight_bits_that_were_scaled_up_keep_their_byte_order(tmp_path, factor):
+    np.save(tmp_path / "a.npy", depth := DEPTH // 11 * factor)
+    np.testing.assert_array_equal(read_frame(tmp_path / "a.npy").pixels, depth)
 
 
 def test_an_infrared_raw_is_not_taken_for_depth(tmp_path):

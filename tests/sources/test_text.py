@@ -27,6 +27,8 @@ SPELLINGS = {
     "byte order mark": "\ufeff" + table(),
     "semicolons and decimal commas": table(";").replace(".", ","),
     "spaces and decimal commas": table(" ").replace(".", ","),
+    "Excel's Unicode text": table("\t", end="\r\n").encode("utf-16"),
+    "a title in Windows-1252": ("Tiefe, Größe in m\n" + table()).encode("cp1252"),
     "quoted": table(cell='"{:g}"'),
     "a separator at each line's end": table(end=",\n"),
     "title and column names": "Depth map" + "," * 49 + "\n" + "x," * 49 + "x\n" + table(),
@@ -68,7 +70,7 @@ def test_one_long_list_needs_its_size(tmp_path, separator):
         (table() + "1,2,3", "line 41 has 3 numbers and line 1 has 50"),
         (table(cell='"{:,}"', values=MILLIMETRES), "thousands separators"),
         (table(";", "{:,}", MILLIMETRES).replace(",", "."), "thousands separators"),
-        (table().encode("utf-16"), "save it as UTF-8"),
+        (table(cell='"{:,}"', values=MILLIMETRES.clip(max=1000)), "1.000 stands beside"),
         ("Remember to buy a tripod.\n", "not a matrix"),
     ],
     ids=range(6),
@@ -132,3 +134,8 @@ def test_a_table_with_a_word_of_its_own_is_not_dropped_silently(tmp_path):
     (path,) = walk([tmp_path])
     with pytest.raises(InputError, match="'invalid', which is not a number"):
         read_frame(path)
+
+
+def test_three_decimals_throughout_are_no_thousands_marks(tmp_path):
+    values = MILLIMETRES.clip(min=1)
+    np.testing.assert_array_equal(read(tmp_path, table(cell="{:.3f}", values=values)), values)

@@ -11,8 +11,9 @@ from drawn_hands import copy_samples
 from gesture.bundled import bundled
 from gesture.errors import InputError
 from gesture.sources import read_frame
+from gesture.sources.datasets.gather import gather_labelled
 from gesture.storage.workspace import Workspace
-from gesture.training.importing import import_entries, sort_out
+from gesture.training.importing import import_entries
 from gesture.training.plans import Plan, extension_plan, renewal_plan
 from gesture.training.workspace_job import Request, WorkspaceJob, cut_off_trainings
 
@@ -22,6 +23,10 @@ FRAME = sorted(bundled("samples/5").iterdir())[0]
 @pytest.fixture
 def workspace(tmp_path):
     return Workspace(tmp_path / "workspace")
+
+
+def sort_out(paths):
+    return gather_labelled(paths, keep_unlabelled=True)
 
 
 def laid_out(root, names):

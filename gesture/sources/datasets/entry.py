@@ -6,7 +6,7 @@ from typing import Literal
 
 from gesture.writing.scratch import Scratch
 
-Layout = Literal["label", "person/label"]
+Layout = str  # the role of each level of folders, such as "person/label"
 Split = Literal["train", "validation", "test"]
 
 

@@ -22,7 +22,7 @@ def walk(paths: Iterable[str | Path], on_skip: Callable[[Path], object] | None =
             yield path
             continue
         for file in _files_under(path, path.resolve(), set()):
-            if _is_frame(file):
+            if is_frame(file):
                 yield file
             elif on_skip is not None:
                 on_skip(file)
@@ -35,8 +35,8 @@ def accompanies(path: Path, files: Container[Path]) -> bool:
 
 
 def is_litter(name: str) -> bool:
-    """Whether a file or folder of this name is hidden, or an operating system's own."""
-    return name.startswith(".") or name.lower() in _LITTER
+    """Whether a file or folder of this name is hidden, or an operating system's or Office's own."""
+    return name.startswith((".", "~$")) or name.lower() in _LITTER
 
 
 def _files_under(folder: Path, root: Path, followed: set[Path]) -> Iterator[Path]:
@@ -70,7 +70,7 @@ def _leads_somewhere_new(folder: Path, root: Path, followed: set[Path]) -> bool:
     return True
 
 
-def _is_frame(path: Path) -> bool:
+def is_frame(path: Path) -> bool:
     try:
         return format_of(path).is_frame(path) or path.is_dir()
     except OSError:

@@ -1,6 +1,7 @@
 """What a user gave, each thing as a tree of files on disk: a folder, an unpacked zip, or a lone file."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import takewhile
@@ -9,10 +10,11 @@ from pathlib import Path
 from gesture.errors import InputError
 from gesture.sources.datasets.archives import extract_zip
 from gesture.sources.datasets.entry import Entry
-from gesture.sources.datasets.folders import accompanies, walk
+from gesture.sources.datasets.folders import accompanies, is_frame, walk
 from gesture.sources.datasets.layouts import Folders
 from gesture.sources.datasets.uploads import Uploads
 from gesture.sources.limits import MAX_ZIP_BYTES
+from gesture.sources.readers.label_table import SUFFIXES
 from gesture.urls import refuse_url
 from gesture.writing.scratch import Scratch
 
@@ -28,7 +30,7 @@ class Tree:
     scratch: Scratch | None = None
     files: list[Path] = field(default_factory=list)
     passed_over: list[Path] = field(default_factory=list)
-    wrappers: Folders = ()  # left out of names
+    wrappers: int = 0  # a zip's outer folders, which are left out of names
     problem: str | None = None
 
     @property
@@ -39,11 +41,27 @@ class Tree:
     def is_zip(self) -> bool:
         return self.root != self.given
 
+    @property
+    def is_table(self) -> bool:
+        """Whether it is one file that may be a table of labels, rather than a frame saved as text."""
+        return not self.is_folder and self.given.suffix.lower() in SUFFIXES and not is_frame(self.given)
+
+    @property
+    def names(self) -> Folders:
+        """`prefix` without a zip's or a table's suffix."""
+        is_file = self.is_zip or not self.is_folder
+        return (
+            (*self.prefix.parts[:-1], self.given.stem) if is_file and self.prefix.name else self.prefix.parts
+        )
+
     def inside(self, file: Path) -> tuple[str, ...]:
         return file.parts[len(self.root.parts) :]
 
-    def folders(self, file: Path) -> Folders:
-        return self.inside(file)[len(self.wrappers) : -1]
+    def by_folder(self) -> dict[Folders, list[Path]]:
+        files = defaultdict(list)
+        for file in self.files:
+            files[self.inside(file)[:-1]].append(file)
+        return files
 
     def show(self, file: Path) -> str:
         if self.scratch is None:
@@ -52,7 +70,7 @@ class Tree:
         return str(self.shown / inside if self.is_zip else inside)
 
     def entry(self, file: Path) -> Entry:
-        name = "/".join((*self.prefix.parts, *self.inside(file)[len(self.wrappers) :])) or file.name
+        name = "/".join((*self.prefix.parts, *self.inside(file)[self.wrappers :])) or file.name
         return Entry(file, name, self.show(file), problem=self.problem, scratch=self.scratch)
 
 

@@ -10,7 +10,7 @@ from gesture.errors import InputError
 from gesture.sources.frame import Frame, Kind, ReadOptions
 from gesture.sources.limits import check_size
 from gesture.sources.pixels.corrupt_depth import refuse_equalised, refuse_ruined_depth
-from gesture.sources.pixels.depth_codings import as_distances, depth_in_channels
+from gesture.sources.pixels.depth_codings import as_distances, depth_in_channels, in_byte_order
 from gesture.sources.pixels.kinds import has_holes, is_blank, is_grey, looks_like_depth, stretched, thinned
 from gesture.sources.pixels.opening import Opening
 from gesture.sources.pixels.painted_depth import refuse_colour_map
@@ -115,7 +115,7 @@ def _as_kind(pixels: np.ndarray, kind: Kind, options: ReadOptions) -> Frame:
     if kind == "depth":
         # Of a lossy file's three channels, green is the closest to the grey that was saved.
         grey = pixels if pixels.ndim == 2 else np.ascontiguousarray(pixels[..., 1])
-        depth, near = as_distances(grey, options.near)
+        depth, near = as_distances(in_byte_order(grey), options.near)
         return Frame(depth, kind, near)
     pixels = np.ascontiguousarray(_eight_bit(pixels))
     return Frame(pixels if pixels.ndim == 3 else cv2.cvtColor(pixels, cv2.COLOR_GRAY2BGR), kind)

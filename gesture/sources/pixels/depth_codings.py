@@ -99,6 +99,22 @@ def _terraced(rows: np.ndarray, steps: np.ndarray) -> tuple[int, int] | None:
     return (low, high) if 2 * np.count_nonzero(at_edges) >= at_edges.size and changes[low] else None
 
 
+def in_byte_order(depth: np.ndarray) -> np.ndarray:
+    """16-bit depth as it was meant, if its bytes were saved the other way round.
+
+    Along a surface the low byte changes while the high one stays, and hardly ever the reverse.
+    """
+    if depth.dtype.kind == "f" or depth.dtype.itemsize != 2:
+        return depth
+    rows = depth[:: max(1, len(depth) // 32)].astype(np.uint16)
+    changed = rows[:, 1:] ^ rows[:, :-1]
+    low, high = changed & 0xFF > 0, changed > 0xFF
+    if np.count_nonzero(high & ~low) <= 4 * np.count_nonzero(low & ~high) + _LEAST_POINTS:
+        return depth
+    # Eight bits that were scaled up have only padding in the low byte.
+    return depth if np.isin(rows & 0xFF, (0, 127, 128, 255)).all() else depth.byteswap()
+
+
 def as_distances(depth: np.ndarray, near: Near | None) -> tuple[np.ndarray, Near | None]:
     """Finders take what is not positive for invalid. Turns or shifts depth whose surfaces are negative."""
     if depth.dtype.kind == "u" or not (depth < 0).any():

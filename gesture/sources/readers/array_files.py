@@ -1,6 +1,7 @@
 """NumPy's .npy and .npz, and MATLAB's .mat: one array each, which may be a stack of frames."""
 
-import tempfile
+import math
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
@@ -12,13 +13,15 @@ from typing import IO
 import numpy as np
 
 from gesture.errors import InputError
-from gesture.sources.readers.matlab import MatlabFile
+from gesture.sources.limits import MAX_ZIP_BYTES, check_bytes
+from gesture.sources.readers.isolated import read_isolated
 from gesture.sources.readers.stack import Stack, StoredArray, is_frame_sized, stack_of
+from gesture.writing.scratch import Scratch
 
 _BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, UnicodeDecodeError)
 _MODEL_MARK = "format_version.npy"
 _MOST_NAMED = 5
-_SPOOLED_BYTES = 4_000_000  # a larger MATLAB array is unpacked to disk
+_MATLAB_NUMBERS = re.compile(r"double|single|u?int\d+")
 
 
 @contextmanager
@@ -51,14 +54,31 @@ def holds_npz_frames(path: Path) -> bool:
 
 @contextmanager
 def open_mat(path: Path) -> Iterator[Stack]:
-    with path.open("rb") as file, tempfile.SpooledTemporaryFile(_SPOOLED_BYTES) as values:
-        matlab = MatlabFile(file)
-        shapes = {name: matrix.shape for name, matrix in matlab.matrices.items()}
-        if matlab.has_containers and not any(map(is_frame_sized, shapes.values())):
-            raise InputError("holds a struct or a cell array: save the frames as a plain matrix")
-        matlab.unpack(name := _only_frame(shapes), values)
-        stored = StoredArray(values, 0, shapes[name], matlab.matrices[name].dtype, fortran_order=True)
-        yield stack_of(stored, from_matlab=True)
+    scratch = Scratch()
+    copy = scratch.path / "frames.npy"
+    read_isolated("not a MATLAB file, or cut off or damaged", _mat_to_npy, str(path.absolute()), copy)
+    with copy.open("rb") as file:
+        yield stack_of(_stored(file), from_matlab=True)
+
+
+def _mat_to_npy(path: str, copy: Path) -> None:
+    from scipy.io import loadmat, whosmat
+
+    try:
+        variables = whosmat(path)
+    except NotImplementedError:
+        raise InputError("MATLAB 7.3 files are HDF5, which is not supported: save it with -v7") from None
+    types = {name: np.dtype(kind) for name, _, kind in variables if _MATLAB_NUMBERS.fullmatch(kind)}
+    shapes = {name: shape for name, shape, _ in variables if name in types}
+    has_containers = any(kind in ("struct", "cell") for _, _, kind in variables)
+    if has_containers and not any(map(is_frame_sized, shapes.values())):
+        raise InputError("holds a struct or a cell array: save the frames as a plain matrix")
+    name = _only_frame(shapes)
+    size = math.prod(shapes[name]) * types[name].itemsize
+    check_bytes(size, MAX_ZIP_BYTES, "a MATLAB array: split it, or save it as .npy")
+    values = loadmat(path, variable_names=[name])[name]
+    # MATLAB stores whole numbers in the narrowest type that holds them.
+    np.save(copy, values if np.iscomplexobj(values) else values.astype(types[name], copy=False))
 
 
 def _stored(file: IO[bytes]) -> StoredArray:

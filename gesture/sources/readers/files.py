@@ -23,12 +23,17 @@ from gesture.writing.atomic import write_whole
 
 def is_recording(path: Path) -> bool:
     """Whether a file holds many frames: a video, a camera's recording or a stack."""
+    return isinstance(format_of(path), Recording) or least_frames(path) > 1
+
+
+def least_frames(path: Path) -> int:
+    """The length of a stack, by its header. Any other file counts as one frame."""
     if isinstance(form := format_of(path), Stacked):
         with suppress(InputError), _errors_named():
             _readable_size(path)
             with form.open(path) as stack:
-                return stack.count > 1
-    return isinstance(form, Recording)
+                return stack.count
+    return 1
 
 
 def read_frames(path: str | Path, options: ReadOptions = AS_FOUND) -> Generator[Frame, None, None]:

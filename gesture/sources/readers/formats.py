@@ -13,7 +13,7 @@ from gesture.sources.limits import MAX_STILL_BYTES, MAX_TEXT_BYTES, check_bytes
 from gesture.sources.pixels.arrays import matrix_frame, picture_frame
 from gesture.sources.readers import tiff
 from gesture.sources.readers.array_files import holds_npz_frames, open_mat, open_npy, open_npz
-from gesture.sources.readers.ffmpeg import read_picture
+from gesture.sources.readers.exr import exr_frame
 from gesture.sources.readers.headerless import headerless_frame, is_metadata
 from gesture.sources.readers.images import decode_image
 from gesture.sources.readers.label_table import is_label_table
@@ -81,20 +81,17 @@ def _open_tiff(path: Path) -> AbstractContextManager[Stack]:
     return nullcontext(Stack(1, lambda: (decode_image(path.read_bytes()) for _ in range(1)), picture_frame))
 
 
-def _exr(path: Path, options: ReadOptions) -> Frame:
-    refusal = (
-        "an OpenEXR image that is damaged, or has neither a Y channel nor R, G and B: export the depth as"
-        " 16-bit PNG or .npy"
-    )
-    return picture_frame(read_picture(path, refusal), options)
-
-
 def _table(path: Path, options: ReadOptions) -> Frame:
     if is_metadata(path):
         raise InputError("this is the metadata of a RealSense snapshot: give the .raw that was saved with it")
     if is_label_table(path):
         raise InputError(f"a table of labels is no frame: {OPEN_TABLE}")
     return matrix_frame(read_table(path, options.size), options)
+
+
+def _holds_matrix(path: Path) -> bool:
+    """A table with a column for each of many labels is nearly all numbers too."""
+    return holds_table(path) and not is_label_table(path)
 
 
 def _opencv_storage(path: Path, options: ReadOptions) -> Frame:
@@ -124,12 +121,12 @@ FORMATS: dict[str, Format] = {
     **_rows(".avif .bmp .gif .jfif .jp2 .jpe .jpeg .jpg .png .webp", Still(_image)),
     **_rows(".pfm .pgm .pnm .ppm", Still(_image)),
     **_rows(".tif .tiff", Stacked(_open_tiff)),
-    ".exr": Still(_exr),
+    ".exr": Still(exr_frame),
     **_rows(".bin .raw", Still(headerless_frame)),
     ".npy": Stacked(open_npy),
     ".npz": Stacked(open_npz, holds_npz_frames),
     ".mat": Stacked(open_mat),
-    **_rows(".csv .tsv .txt", Still(_table, _TEXT_LIMIT, holds_table)),
+    **_rows(".csv .tsv .txt", Still(_table, _TEXT_LIMIT, _holds_matrix)),
     **_rows(".xml .yaml .yml", Still(_opencv_storage, _TEXT_LIMIT, holds_storage)),
     **_rows(".avi .m4v .mkv .mov .mp4 .mpeg .mpg .webm .wmv .y4m", Recording(video_frames)),
     **_rows(".3g2 .3gp .asf .dv .flv .m2ts .mts .mxf .nut .ogv .vob", Recording(video_frames)),

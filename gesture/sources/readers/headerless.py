@@ -13,6 +13,7 @@ from gesture.remedies import GIVE_SIZE
 from gesture.sources.frame import Frame, ReadOptions
 from gesture.sources.limits import check_size
 from gesture.sources.pixels.arrays import picture_frame
+from gesture.sources.readers.decoding import read_text
 from gesture.sources.readers.unsupported import infrared_error
 
 METADATA = "_metadata.csv"
@@ -73,8 +74,7 @@ def is_metadata(path: Path) -> bool:
 def _viewer_metadata(sidecar: Path) -> dict[str, str]:
     if not sidecar.is_file():
         return {}
-    with sidecar.open(encoding="utf-8-sig", errors="replace") as file:
-        lines = file.read(65536).splitlines()
+    lines = read_text(sidecar, 65536).splitlines()
     rows = csv.reader(re.sub("[;\t]", ",", line) for line in lines)
     return {row[0].strip(): row[1].strip() for row in rows if len(row) > 1}
 

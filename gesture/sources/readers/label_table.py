@@ -1,216 +1,204 @@
-"""A table of labels as spreadsheets save it: columns `file` and `label`, and perhaps `person` and `take`."""
+"""The cells of a table of labels, as spreadsheets and data set hosts save it."""
 
 import csv
-import os
+import io
+import json
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
-from gesture.errors import InputError
+from gesture.errors import InputError, reason
 from gesture.sources.limits import MAX_TEXT_BYTES, check_bytes
+from gesture.sources.readers.decoding import read_text
 from gesture.urls import masked
 
-SUFFIXES = (".csv", ".tsv", ".txt")
-_COLUMNS = ("file", "label", "person", "take")
+_WORKBOOKS, _JSON_LINES = (".xlsx", ".xlsm", ".xls", ".ods"), (".jsonl", ".ndjson")
+SUFFIXES = (".csv", ".tsv", ".txt", *_WORKBOOKS, *_JSON_LINES)
+# The usual headers of each column, best first. Each may end in "name", "path", "id" or "s".
+_HEADERS = {
+    "file": "file image img path filepath imagefile relativepath picture photo frame video clip sample",
+    "label": "label gesture class category sign target digit letter classlabel gesturelabel groundtruth",
+    "person": "person subject participant user signer performer volunteer actor",
+    "take": "take session recording sequence trial clip video",
+    "split": "split subset set partition usage",
+}
+_ENDINGS = ("", "name", "path", "s", "id")
+_VAGUE_FILE_HEADERS = ("id", "name")  # they count only beside a column of labels
 _SEPARATORS = ",;\t|"
-_GLANCE = 1 << 16  # characters in which the header must stand, below any title
+_GLANCE = 1 << 16  # bytes in which the header must stand, below any title
+_MOST_ABOVE = 100  # rows
+_TRUTH = {"1": True, "true": True, "0": False, "false": False, "": False}
 _EXPONENT_FORM = re.compile(r"\d(\.\d+)?[eE]\+0\d", re.ASCII)  # as NumPy writes any number
-_MOST_NAMED = 5  # rows in one message
 _WHOLE_NUMBER = re.compile(r"(\d+)([.,]0+)?", re.ASCII)  # a column of digits that was stored as decimals
+
+Cells = list[str]
+
+
+class NoLabelTable(InputError):
+    """The file lacks a column of files or of labels. It may be meant for something else."""
 
 
 @dataclass(frozen=True)
-class TableRow:
-    path: Path
-    name: str  # the file as the table gives it, with forward slashes
-    label: str
-    person: str | None
-    take: str | None
+class Sheet:
+    name: str  # empty but in a workbook
+    headers: dict[str, str]  # as the table spells them, by what the column gives
+    unused: list[str]
+    rows: list[tuple[int, dict[str, str]]]  # each row's number in a spreadsheet, and its cells by `headers`
+    is_one_hot: bool = False
 
 
 def is_label_table(path: Path) -> bool:
-    """Whether a file has the header of such a table."""
-    if path.suffix.lower() not in SUFFIXES or not path.is_file():
-        return False
-    with suppress(OSError), path.open(encoding="utf-8-sig", errors="replace") as file:
-        return _find_header(file.read(_GLANCE).replace("\0", "")) is not None
-    return False
+    """Whether a text file has the header of such a table."""
+    return path.is_file() and _text_header(read_text(path, _GLANCE)) is not None
 
 
-def read_label_table(path: Path, within: Path | None = None) -> list[TableRow]:
-    """Each file once, in the order that `<person>/<label>/<take>/<file>` would give, whatever the table's.
-
-    Files are relative to the table, and with `within` they must lie in that folder.
-    An InputError names the rows that can't be used, by their numbers in a spreadsheet.
-    """
-    try:
-        rows = _checked_rows(_records(_text(path)), _Finder(path.parent, within))
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
-    return sorted(_with_takes(rows), key=_place)
-
-
-def _text(path: Path) -> str:
-    if path.suffix.lower() not in SUFFIXES:
-        raise InputError("neither a folder nor a table of labels; save a table as CSV")
-    if not path.is_file():
-        raise InputError("no such file")
+def read_label_table(path: Path) -> list[Sheet]:
+    """Each sheet that has files and labels. An InputError gives the cause, without the path."""
     try:
         check_bytes(path.stat().st_size, MAX_TEXT_BYTES, "a table")
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InputError('not UTF-8 text: save it as "CSV UTF-8"') from error
+        grids = _grids(path)
     except OSError as error:
-        raise InputError((error.strerror or str(error)).lower()) from error
+        raise InputError(reason(error)) from error
+    sheets, faults = [], []
+    for name, rows in grids.items():
+        try:
+            sheets.append(_sheet(name, rows, first=int(path.suffix.lower() not in _JSON_LINES)))
+        except NoLabelTable as fault:
+            faults.append(fault)
+    if not sheets:
+        raise faults[0] if faults else NoLabelTable("it has no sheet")
+    return sheets
 
 
-def _find_header(text: str) -> tuple[int, str, list[str]] | None:
-    """The number of lines above it, its separator and its column names."""
-    for above, line in enumerate(text[:_GLANCE].split("\n")):
-        for separator in _SEPARATORS:
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-            names = [cell.strip().casefold() for cell in cells]
-            if "file" in names and "label" in names:
-                return above, separator, names
-    return None
+def _grids(path: Path) -> dict[str, list[Cells]]:
+    if path.suffix.lower() in _WORKBOOKS:
+        from python_calamine import CalamineError, load_workbook
+
+        try:
+            with load_workbook(path) as book:
+                return {
+                    name: [
+                        [str(cell).removesuffix(".0") for cell in row]
+                        for row in book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+                    ]
+                    for name in book.sheet_names
+                }
+        except CalamineError as error:
+            raise NoLabelTable("the workbook is damaged, or has a password: save it again") from error
+    lines = list(io.StringIO(read_text(path), newline=None))
+    return {"": _json_rows(lines) if path.suffix.lower() in _JSON_LINES else list(_csv_rows(lines))}
 
 
-def _records(text: str) -> Iterator[tuple[int, dict[str, str]]]:
-    """The number of each row that is not empty, and its cell in each of `_COLUMNS`."""
-    if (header := _find_header(text)) is None:
-        first = masked(text.strip().partition("\n")[0][:_GLANCE])[:60]
-        raise InputError(f"no row names the columns `file` and `label`; the first reads {first!r}")
-    above, separator, names = header
-    if twice := [name for name in _COLUMNS if names.count(name) > 1]:
-        raise InputError(f"row {above + 1} has two columns called `{twice[0]}`")
-    number = above + 1
-    lines = (f"{line}\n" for line in text.split("\n")[number:])
+def _json_rows(lines: list[str]) -> list[Cells]:
+    records = []
+    for number, line in enumerate(lines, 1):
+        try:
+            records.append({**json.loads(line.strip() or "{}")})
+        except (ValueError, TypeError, RecursionError):
+            raise InputError(f"line {number} is no JSON object") from None
+    keys = list(dict.fromkeys(key for record in records for key in record))
+    return [keys, *(["" if one.get(key) is None else str(one[key]) for key in keys] for one in records)]
+
+
+def _csv_rows(lines: list[str]) -> Iterator[Cells]:
+    if (header := _text_header("".join(lines[:_MOST_ABOVE]))) is None:
+        raise _no_header("".join(lines[:_MOST_ABOVE]).strip().partition("\n")[0])
+    number, separator = header
+    yield from [[]] * number
     try:
-        for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True):
+        for cells in csv.reader(lines[number:], delimiter=separator, skipinitialspace=True, strict=True):
             number += 1
-            cells = [cell.strip() for cell in cells]
-            if any(cells[len(names) :]):
-                raise InputError(
-                    f"row {number} has more cells than the header; put text with {separator!r} in quotes"
-                )
-            named = dict(zip(names, cells, strict=False))
-            record = {name: named.get(name, "") for name in _COLUMNS}
-            # Tables that were joined repeat the header.
-            if any(cells) and (record["file"].casefold(), record["label"].casefold()) != ("file", "label"):
-                yield number, record
+            yield cells
     except csv.Error as error:
         raise InputError(f"row {number + 1} has a quotation mark that is not closed, or is stray") from error
 
 
-def _checked_rows(records: Iterator[tuple[int, dict[str, str]]], finder: "_Finder") -> list[TableRow]:
-    listed: dict[Path, tuple[int, TableRow]] = {}
-    spellings: dict[tuple[str, str], str] = {}
-    problems = []
-    for number, record in records:
-        try:
-            for column in _COLUMNS[1:]:
-                # "ann" beside "Ann" would be held out while she is also trained on.
-                value = _value(record[column])
-                record[column] = spellings.setdefault((column, _folded(value)), value)
-            row = _row(record, finder)
-            first_number, first = listed.setdefault(row.path, (number, row))
-            if first is not row:
-                _check_agreement(row, first, first_number)
-        except InputError as error:
-            problems.append(masked(f"row {number}: {error}"))
-    if problems:
-        more = [f"and {len(problems) - _MOST_NAMED:,} more"] * (len(problems) > _MOST_NAMED)
-        raise InputError("; ".join(problems[:_MOST_NAMED] + more))
-    if not listed:
+def _text_header(text: str) -> tuple[int, str] | None:
+    """The number of lines above it, and its separator."""
+    lines = re.split("\r\n?|\n", text[:_GLANCE])[:_MOST_ABOVE]
+    ways = [(n, mark) for n, line in enumerate(lines) if re.search("[i-zI-Z]", line) for mark in _SEPARATORS]
+    rows = [next(csv.reader([lines[n]], delimiter=mark, skipinitialspace=True)) for n, mark in ways]
+    return None if (place := _header_among(rows)) is None else ways[place]
+
+
+def _header_among(rows: Sequence[Cells]) -> int | None:
+    """The first row that names files and labels, or else files and enough for a column for each label."""
+    columns = [_columns(row) for row in rows]
+    places = [n for n, found in enumerate(columns) if {"file", "label"} <= found.keys()]
+    places += [n for n, found in enumerate(columns) if "file" in found and sum(map(bool, rows[n])) > 2]
+    return next(iter(places), None)
+
+
+def _no_header(first: str) -> NoLabelTable:
+    return NoLabelTable(
+        "no row names the columns `file` and `label`: add or rename them. "
+        f"The first row reads {masked(first[:_GLANCE])[:60]!r}"
+    )
+
+
+def _columns(header: Cells) -> dict[str, int]:
+    names = [re.sub(r"[\W_]", "", cell).casefold() for cell in header]
+    found: dict[str, int] = {}
+    for column in ("label", "file", "person", "take", "split"):
+        usual = [word + ending for word in _HEADERS[column].split() for ending in _ENDINGS]
+        usual += _VAGUE_FILE_HEADERS * (column == "file" and "label" in found)
+        if places := [
+            n for name in usual if name in names and (n := names.index(name)) not in found.values()
+        ]:
+            found[column] = places[0]
+    return found
+
+
+def _sheet(name: str, grid: list[Cells], first: int) -> Sheet:
+    """`first` is the number of the first row. JSON lines have no line for their header."""
+    if (above := _header_among(grid[:_MOST_ABOVE])) is None:
+        raise _no_header(",".join(next(filter(any, grid), [])))
+    header = [cell.strip() for cell in grid[above]]
+    columns, folded = _columns(header), [cell.casefold() for cell in header]
+    if twice := [folded[place] for place in columns.values() if folded.count(folded[place]) > 1]:
+        raise InputError(f"row {above + first} has two columns called `{twice[0]}`")
+    rows = {}
+    for number, row in enumerate(grid[above + 1 :], above + first + 1):
+        cells = [cell.strip() for cell in row] + [""] * (len(header) - len(row))
+        if any(cells[len(header) :]):
+            raise InputError(f"row {number} has more cells than the header; put text with a comma in quotes")
+        # Tables that were joined repeat the header.
+        if any(cells) and any(cells[place].casefold() != folded[place] for place in columns.values()):
+            rows[number] = cells
+    if not rows:
         raise InputError("there is no row under the header")
-    return [row for _, row in listed.values()]
-
-
-def _row(record: dict[str, str], finder: "_Finder") -> TableRow:
-    name = record["file"].replace("\\", "/")
-    label, person, take = (record[column] for column in _COLUMNS[1:])
-    if not name:
-        raise InputError("it names no file")
-    if not label:
-        raise InputError(f"{name!r} has no label")
-    return TableRow(finder.find(name), name, label, person or None, take or None)
+    others = [place for place, cell in enumerate(header) if cell and place not in columns.values()]
+    records = {n: {column: cells[place] for column, place in columns.items()} for n, cells in rows.items()}
+    headers = {column: header[place] for column, place in columns.items()}
+    if "label" in columns:
+        return Sheet(name, headers, [header[place] for place in others], list(records.items()))
+    hot = [n for n in others if all(tidied(cells[n]).casefold() in _TRUTH for cells in rows.values())]
+    marked = {n: [p for p in hot if _TRUTH[tidied(cells[p]).casefold()]] for n, cells in rows.items()}
+    if len(hot) < 2 or 2 * sum(len(places) == 1 for places in marked.values()) <= len(rows):
+        unused = masked(", ".join(header[place] for place in others))[:60]
+        raise NoLabelTable(f"no column gives the labels: call the one that does `label` (it has {unused})")
+    for number, places in marked.items():
+        if len(places) > 1:
+            raise InputError(f"row {number} marks both {header[places[0]]!r} and {header[places[1]]!r}")
+        # pandas puts the old column's name before each label, and Roboflow has a column for no label.
+        label = (
+            re.sub("^(label|class|gesture)_|^unlabell?ed$", "", header[places[0]], flags=re.I)
+            if places
+            else ""
+        )
+        records[number]["label"] = label
+    unused_columns = [header[place] for place in others if place not in hot]
+    return Sheet(name, headers, unused_columns, list(records.items()), is_one_hot=True)
 
 
 @lru_cache(maxsize=1024)
-def _value(cell: str) -> str:
+def tidied(cell: str) -> str:
+    """A label, person or take as it was meant, before a spreadsheet stored it as a number."""
     if number := _WHOLE_NUMBER.fullmatch(unicodedata.normalize("NFKC", cell)):
         return number[1]
     if _EXPONENT_FORM.fullmatch(cell) and float(cell).is_integer():
         return f"{float(cell):.0f}"
-    text = unicodedata.normalize("NFC", " ".join(cell.split()))
-    if any(unicodedata.category(character) == "Cc" for character in text):
-        raise InputError(f"{text!r} holds a control character")
-    return text
-
-
-def _check_agreement(row: TableRow, first: TableRow, first_number: int) -> None:
-    for column in _COLUMNS[1:]:
-        here, there = getattr(row, column) or "", getattr(first, column) or ""
-        if here != there:
-            raise InputError(f"{row.name!r} has the {column} {here!r}, but {there!r} in row {first_number}")
-
-
-def _with_takes(rows: list[TableRow]) -> Iterator[TableRow]:
-    """Where no take is given, each folder that a person's files of one label lie in is a take."""
-    groups: defaultdict[tuple[str | None, str], list[TableRow]] = defaultdict(list)
-    for row in rows:
-        if row.take is None:
-            groups[row.person, row.label].append(row)
-        else:
-            yield row
-    for group in groups.values():
-        shared = len(os.path.commonprefix([row.path.parts[:-1] for row in group]))  # noqa: RUF071 (parts)
-        for row in group:
-            take = "/".join(row.path.parts[shared:-1])
-            yield replace(row, take=take) if take else row
-
-
-def _place(row: TableRow) -> tuple[str, str, list[str], str]:
-    below_label = [*(row.take.split("/") if row.take else []), row.path.name]
-    return row.person or "", row.label, below_label, row.name
-
-
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFKC", name).casefold()
-
-
-class _Finder:
-    """Finds a file as Windows and macOS would, where most tables are made: whatever the letter case."""
-
-    def __init__(self, folder: Path, within: Path | None) -> None:
-        self._folder, self._real_folder = folder, folder.resolve()
-        self._within = within and within.resolve()
-        self._names_in = cache(_names_in)
-
-    def find(self, name: str) -> Path:
-        relative = os.path.normpath(name)
-        if self._within and self._within not in Path(os.path.normpath(self._real_folder / relative)).parents:
-            raise InputError(f"{name!r} is not among the uploaded files")
-        path = self._folder / relative
-        if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises for a name that is too long)
-            path = self._folder
-            for part in Path(relative).parts:
-                matches = self._names_in(path).get(_folded(part), [])
-                path /= matches[0] if len(matches) == 1 else part
-            if not os.path.isfile(path):  # noqa: PTH113
-                what = "is a folder" if os.path.isdir(path) else "is missing"  # noqa: PTH112
-                raise InputError(f"{name!r} {what}")
-        return path
-
-
-def _names_in(folder: Path) -> dict[str, list[str]]:
-    names = defaultdict(list)
-    with suppress(OSError, ValueError):
-        for path in folder.iterdir():
-            names[_folded(path.name)].append(path.name)
-    return names
+    return unicodedata.normalize("NFC", " ".join(cell.split()))

@@ -11,8 +11,9 @@ import numpy as np
 from gesture.errors import InputError
 from gesture.remedies import GIVE_SIZE
 from gesture.sources.limits import MIN_SIDE
+from gesture.sources.readers.decoding import read_text
 
-_GLANCE = 1 << 18  # characters: enough for the first rows of any frame
+_GLANCE = 1 << 18  # bytes: enough for the first rows of any frame
 _OUR_RECORDS = "path,frame,status,"  # with many gestures, its rows are long and nearly all numbers
 _MOST_ABOVE = 200  # lines of titles and settings
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|[-+]?(nan|inf|infinity)", re.IGNORECASE | re.ASCII)
@@ -22,6 +23,7 @@ _MISSING = re.compile(
 )
 _LEAST_LISTED = 128 * 128  # a list of fewer numbers is more likely labels or times than a frame
 _NO_DATA = re.compile(r"\s*($|%|#(?![A-Z/0]+[!?,;\t]))")  # blank or a comment; "#N/A" is a cell
+_ROUND_THOUSAND = re.compile(r"(?<![\d.])(\d+)[.,]000\b")
 _STORED_SIZE = re.compile(r"rows\W+(\d{1,9})\W+(?:rows\W+)?cols\W+(\d{1,9})")
 
 
@@ -40,7 +42,7 @@ def holds_table(path: Path) -> bool:
     # A word of the user's own for invalid pixels must not hide a frame. Reading it then names the word.
     words = {cell for cells in sample for cell in cells if cell and not _is_value(cell)}
     if len(sample[0]) == 1:
-        return not words and len(lines) * path.stat().st_size / len(glance) >= _LEAST_LISTED
+        return not words and len(lines) * max(path.stat().st_size / _GLANCE, 1) >= _LEAST_LISTED
     return len(sample[0]) >= MIN_SIDE and len(words) <= 2
 
 
@@ -52,14 +54,12 @@ def holds_storage(path: Path) -> bool:
 def _glance(path: Path) -> str:
     if not path.is_file():  # reading a pipe would wait for ever
         return ""
-    return _text(path, _GLANCE).replace("\0", "")  # a frame in UTF-16 is still a frame, and gets its row
+    return read_text(path, _GLANCE)
 
 
 def read_table(path: Path, size: tuple[int, int] | None) -> np.ndarray:
     """One row of pixels a line or, with `size`, one long list. An empty cell is an invalid pixel."""
-    text = _text(path)
-    if "\0" in text:
-        raise InputError("not UTF-8 text: save it as UTF-8")
+    text = read_text(path)
     lines = [(n, line) for n, line in enumerate(text.splitlines(), 1) if not _NO_DATA.match(line)]
     # What stands above the first row is a title, or names of columns.
     first = _first_row([line for _, line in lines])
@@ -68,7 +68,7 @@ def read_table(path: Path, size: tuple[int, int] | None) -> np.ndarray:
     if not lines or (first is None and size is None):
         raise InputError(f"not a matrix with a row of pixels a line; for one long list, {GIVE_SIZE}")
     table = _without_margins(*_parse(lines[first:]))
-    _refuse_thousands_marks(table)
+    _refuse_thousands_marks(table, text)
     if min(table.shape) >= MIN_SIDE or (size is None and len(table) > 1):
         return table
     if size is None:
@@ -80,7 +80,7 @@ def read_table(path: Path, size: tuple[int, int] | None) -> np.ndarray:
 
 def read_storage(path: Path) -> np.ndarray:
     """The one frame-sized matrix in a file that cv::FileStorage wrote."""
-    text = _text(path)
+    text = read_text(path)
     try:
         storage = cv2.FileStorage(text.lstrip(), cv2.FILE_STORAGE_READ | cv2.FILE_STORAGE_MEMORY)
         nodes = {name: storage.getNode(name) for name in storage.root().keys()}  # noqa: SIM118 (no dict)
@@ -103,11 +103,6 @@ def _is_frame(node: cv2.FileNode) -> bool:
     if node.getNode("data").size() < rows.real() * columns.real():  # OpenCV would allocate first
         raise InputError("its matrix has fewer numbers than its size says: it is cut off")
     return True
-
-
-def _text(path: Path, characters: int = -1) -> str:
-    with path.open(encoding="utf-8-sig", errors="replace") as file:
-        return file.read(characters)
 
 
 def _cells(line: str) -> list[str]:
@@ -191,12 +186,14 @@ def _counts_up(numbers: np.ndarray) -> bool:
     return numbers[0] in (0, 1) and np.array_equal(numbers, numbers[0] + np.arange(len(numbers)))
 
 
-def _refuse_thousands_marks(table: np.ndarray) -> None:
-    """Whole hundreds beside small fractions: 1.250 stands for 1250, and would be read as nearer than 600."""
+def _refuse_thousands_marks(table: np.ndarray, text: str) -> None:
+    """Whole hundreds beside small decimals: 1.250 stands for 1250, and would be read as nearer than 600."""
     values = table[np.isfinite(table)]
     whole = values == np.rint(values)
-    hundreds, fractions = values[whole & (values >= 100)], values[~whole]
-    if fractions.size and fractions.max() < 66 and len(np.unique(hundreds)) > 3:
+    hundreds, decimals = values[whole & (values >= 100)], values[~whole]
+    if not decimals.size and ((values >= 1) & (values < 66)).any():
+        decimals = np.array(_ROUND_THOUSAND.findall(text), float)  # as where all that is far is 1,000
+    if decimals.size and decimals.max() < 66 and len(np.unique(hundreds)) > 3:
         raise InputError(
-            f"{fractions[0]:.3f} stands beside {hundreds[0]:.0f}: save it without thousands separators"
+            f"{decimals[0]:.3f} stands beside {hundreds[0]:.0f}: save it without thousands separators"
         )

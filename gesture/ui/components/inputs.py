@@ -1,4 +1,4 @@
-"""How the Batch and Evaluate pages take files. What the files then mean is for `sources.gather` to say."""
+"""How the pages take files. What the files then mean is for `datasets.gather` to say."""
 
 import os
 from collections.abc import Sequence
@@ -14,6 +14,7 @@ from gesture.evaluation import SAMPLES_TITLE
 from gesture.evaluation.phrases import count
 from gesture.sources.datasets.uploads import Uploads, given_name
 from gesture.sources.frame import ReadOptions
+from gesture.sources.readers.label_table import SUFFIXES
 from gesture.ui import session
 from gesture.ui.components.reading import read_options
 from gesture.ui.components.uploads import MOST_UPLOADED_MB, stored, uploader_key
@@ -46,17 +47,35 @@ class _Uploaded:
 
     selection: Selection | None = None
     rounds: list[list[UploadedFile]] = field(default_factory=list)  # the files that came together
+    listed: set[str] = field(default_factory=set)  # the ids of those that the uploader shows
     uploader: int = 0  # an uploader is emptied by giving it a new key
 
     def take(self, files: list[UploadedFile]) -> None:
-        present = {file.file_id: file for file in files}
-        kept = [[file for file in one if present.pop(file.file_id, None)] for one in self.rounds]
-        self.rounds = [one for one in (*kept, list(present.values())) if one]
-        self.selection = None
+        present = {file.file_id for file in files}
+        kept = [[file for file in one if file.file_id not in self.listed - present] for one in self.rounds]
+        self.rounds = [*filter(None, (*kept, [file for file in files if file.file_id not in self.listed]))]
+        self.listed, self.selection = present, None
 
-    def keep_last(self) -> None:
-        self.take(self.rounds[-1])
+    def keep(self, rounds: list[list[UploadedFile]]) -> None:
+        self.rounds, self.selection = rounds, None
         self.uploader += 1
+
+    def current(self) -> list[list[UploadedFile]]:
+        """`rounds` without the folders, zips and tables that were uploaded again."""
+        last = {_replaceable(file): number for number, one in enumerate(self.rounds) for file in one}
+        rounds = (
+            [file for file in one if (name := _replaceable(file)) is None or last[name] == number]
+            for number, one in enumerate(self.rounds)
+        )
+        return [*filter(None, rounds)]
+
+
+def _replaceable(file: UploadedFile) -> str | None:
+    """Loose frames of one name are all kept, since cameras number theirs alike."""
+    top, slash, _ = file.name.partition("/")
+    if slash or (suffix := Path(top).suffix.lower()) == ".zip":
+        return top
+    return top if suffix in SUFFIXES else None
 
 
 def choose_files(page: str, ways: Sequence[str], hint: str) -> tuple[Selection | None, ReadOptions]:
@@ -76,7 +95,7 @@ def choose_files(page: str, ways: Sequence[str], hint: str) -> tuple[Selection |
         options = ReadOptions() if way == SAMPLES else read_options(page)
     if way == SAMPLES:
         return Selection(SAMPLES_TITLE, (bundled("samples"),)), options
-    return (local_path(page, hint) if way == LOCAL else _uploaded(page, str(way), hint)), options
+    return (local_path(page, hint) if way == LOCAL else uploaded(page, str(way), hint)), options
 
 
 def local_path(page: str, hint: str) -> Selection | None:
@@ -92,29 +111,48 @@ def local_path(page: str, hint: str) -> Selection | None:
     return Selection(text, (Path(path),))
 
 
-def _uploaded(page: str, way: str, hint: str) -> Selection | None:
-    state: _Uploaded = st.session_state.setdefault(f"{page}-{way}-uploaded", _Uploaded())
+def uploaded(page: str, way: str, hint: str, disabled: bool = False) -> Selection | None:
+    state = _state(page, way)
     key = uploader_key(f"{page}-{way}-{state.uploader}")
+    if key not in st.session_state:
+        state.listed = set()
     st.file_uploader(
         f"{hint} Up to {MOST_UPLOADED_MB} MB in all.",
         accept_multiple_files="directory" if way == FOLDER else True,
         key=key,
         on_change=lambda: state.take(st.session_state[key] or []),
         max_upload_size=MOST_UPLOADED_MB,
+        disabled=disabled,
     )
-    if len(state.rounds) > 1:
+    rounds = state.current()
+    files = [file for one in rounds for file in one]
+    taken = {file.file_id for file in files}
+    if replaced := [file for one in state.rounds for file in one if file.file_id not in taken]:
+        st.caption(f"A later upload of the same name replaces **{plain(_title(replaced))}**.")
+    if len(rounds) > 1:
         with st.container(horizontal=True, vertical_alignment="center"):
-            earlier, last = [file for one in state.rounds[:-1] for file in one], state.rounds[-1]
             st.warning(
-                f"The last upload (**{plain(_title(last))}**) is taken together with what came before "
-                f"(**{plain(_title(earlier))}**).",
+                f"The last upload (**{plain(_title(rounds[-1]))}**) is taken together with what came before "
+                f"(**{plain(_title(files[: -len(rounds[-1])]))}**).",
                 icon=":material/library_add:",
             )
-            st.button("Use only the last", on_click=state.keep_last)
-    if state.selection is None and state.rounds:
-        files = [file for one in state.rounds for file in one]
+            st.button("Use only the last", on_click=state.keep, args=(rounds[-1:],), disabled=disabled)
+    elif taken - state.listed:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption(f"Uploaded before: **{plain(_title(files))}**", width="content")
+            st.button("Remove", on_click=state.keep, args=([],), type="tertiary", disabled=disabled)
+    if state.selection is None and files:
         state.selection = Selection(_title(files), stored(files))
     return state.selection
+
+
+def forget_uploads(page: str) -> None:
+    for way in (FILES, FOLDER):
+        _state(page, way).keep([])
+
+
+def _state(page: str, way: str) -> _Uploaded:
+    return st.session_state.setdefault(f"{page}-{way}-uploaded", _Uploaded())
 
 
 def _title(files: list[UploadedFile]) -> str:

@@ -4,18 +4,22 @@ from functools import partial
 
 import streamlit as st
 
+from gesture.batch.labelled import labelled_inputs
+from gesture.evaluation import inputs_of
 from gesture.evaluation.charts import figures
 from gesture.evaluation.markup import part
 from gesture.evaluation.phrases import EXPLANATIONS, count, thresholds_explained
 from gesture.evaluation.report import html_report
 from gesture.evaluation.result import Evaluation, summarise
 from gesture.evaluation.scores import Scores
-from gesture.remedies import BY_PERSON, BY_TABLE, LABELS_FROM
+from gesture.remedies import LABELS_FROM
 from gesture.sources.datasets.entry import Layout
-from gesture.sources.datasets.gather import Inputs, gather_labelled
+from gesture.sources.datasets.gather import Inputs
+from gesture.sources.frame import ReadOptions
 from gesture.ui import session
 from gesture.ui.components.gallery import show_gallery
 from gesture.ui.components.inputs import FOLDER, LOCAL, SAMPLES, ZIP, Selection, choose_files
+from gesture.ui.components.layout import LAYOUT_HELP, LAYOUTS, with_layout
 from gesture.ui.components.report_parts import show_choices, show_part
 from gesture.ui.components.run import Run, completed_run, run_again_button
 from gesture.ui.components.widgets import plain
@@ -23,17 +27,6 @@ from gesture.ui.components.widgets import plain
 _PAGE = "evaluate"
 _UNREAD = "Unreadable files"
 _GROUPS = {"splits": "Each split", "people": "Each person"}
-_LAYOUTS: dict[str, Layout | None] = {
-    "Automatic": None,
-    "Label, then take": "label",
-    BY_PERSON: "person/label",
-    BY_TABLE: None,
-}
-_LAYOUT_HELP = (
-    "**Label, then take:** `3/a.png` or `3/monday/a.png`.  \n**Person, then label:** `ann/3/a.png`.  \n"
-    "**A table:** a CSV at the top of the folder or zip, with the columns `file` and `label`, and perhaps "
-    "`person` and `take`.  \n**Automatic:** labels' folders, or else a table."
-)
 
 
 def page() -> None:
@@ -41,8 +34,13 @@ def page() -> None:
     selection, options = choose_files(_PAGE, [SAMPLES, FOLDER, ZIP, LOCAL], hint)
     if selection is None:
         return
-    labels_from = None if selection.is_samples else _labels_from()
-    run = completed_run(_PAGE, selection, options, partial(_inputs, selection, labels_from), labels_from)
+    layout = None if selection.is_samples else LAYOUTS[_labels_from()]
+
+    def run_by(layout: Layout | None) -> Run:
+        return completed_run(_PAGE, selection, options, partial(_inputs, selection, layout, options), layout)
+
+    if (run := with_layout(_PAGE, selection, layout, run_by)) is None:
+        return
     if run.answers:
         # Keyed by the run, so that nothing of the previous one lingers.
         with st.container(key=f"results-{run.id}"):
@@ -51,21 +49,22 @@ def page() -> None:
         run_again_button(_PAGE, run)
 
 
-def _labels_from() -> str | None:
+def _labels_from() -> str:
     return st.segmented_control(
         LABELS_FROM,
-        list(_LAYOUTS),
-        default=next(iter(_LAYOUTS)),
+        list(LAYOUTS),
+        default=next(iter(LAYOUTS)),
         required=True,
         key=f"{_PAGE}-layout",
-        help=_LAYOUT_HELP,
+        help=LAYOUT_HELP,
         persist_state="session",
     )
 
 
-def _inputs(selection: Selection, labels_from: str | None) -> Inputs:
-    layout, known = _LAYOUTS.get(labels_from or ""), session.recognizer().labels
-    return gather_labelled(selection.given, layout, known, prefer_table=labels_from == BY_TABLE)
+def _inputs(selection: Selection, layout: Layout | None, options: ReadOptions) -> Inputs:
+    if selection.is_samples:
+        return inputs_of(session.recognizer(), ())
+    return labelled_inputs(selection.given, layout, session.recognizer(), options)
 
 
 def _evaluation_of(run: Run) -> Evaluation:

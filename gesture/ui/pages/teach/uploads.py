@@ -7,23 +7,24 @@ from functools import partial
 
 import streamlit as st
 
+from gesture.batch.labelled import labelled_inputs
 from gesture.errors import InputError
 from gesture.evaluation.phrases import count as counted
 from gesture.evaluation.phrases import listing
-from gesture.remedies import BY_PERSON, BY_TABLE, LABELS_FROM
-from gesture.sources.datasets.gather import Inputs, gather, gather_labelled
-from gesture.sources.datasets.trees import Given
+from gesture.remedies import LABELS_FROM
+from gesture.sources.datasets.entry import Layout
+from gesture.sources.datasets.gather import Inputs, gather
 from gesture.sources.frame import ReadOptions
 from gesture.training.import_job import ImportJob
-from gesture.training.importing import Imported, sort_out
+from gesture.training.importing import Imported
 from gesture.ui import importer, session
-from gesture.ui.components.inputs import FILES, FOLDER, LOCAL, local_path
+from gesture.ui.components.inputs import FILES, FOLDER, LOCAL, Selection, forget_uploads, local_path, uploaded
+from gesture.ui.components.layout import LAYOUT_HELP, LAYOUTS, with_layout
 from gesture.ui.components.reading import read_options
 from gesture.ui.components.storing import at_once, show_failure
-from gesture.ui.components.uploads import MOST_UPLOADED_MB, stored, uploader_key
 from gesture.ui.components.widgets import plain, sentence, show_error
 
-_AS_FOUND, _NAMED = "The folders or table", "The gesture name above"
+_NAMED = "The gesture name above"
 _HINT = "Frames or short videos of the gesture named above, a folder for each gesture, or a table of labels."
 _MOST_LISTED = 8
 _POLL_SECONDS = 0.3
@@ -33,22 +34,21 @@ _POLL_SECONDS = 0.3
 class _Offer:
     """What the user has chosen. Sorting it out unpacks zips, so each reading is kept."""
 
-    key: Hashable
-    given: Given
-    readings: dict[str, Inputs] = field(default_factory=dict)
+    selection: Selection
+    readings: dict[Hashable, Inputs] = field(default_factory=dict)
 
-    def read_as(self, way: str) -> Inputs:
-        if way not in self.readings:
-            self.readings[way] = self._read(way)
-        return self.readings[way]
+    def labelled(self, options: ReadOptions, layout: Layout | None) -> Inputs:
+        if (layout, options) not in self.readings:
+            model, known = session.shipped_recognizer(), session.workspace().labels()
+            self.readings[layout, options] = labelled_inputs(
+                self.selection.given, layout, model, options, known, keep_unlabelled=True
+            )
+        return self.readings[layout, options]
 
-    def _read(self, way: str) -> Inputs:
-        if way == _NAMED:
-            return gather(self.given)
-        known = {*session.shipped_recognizer().labels, *session.workspace().labels()}
-        if way == BY_TABLE:
-            return gather_labelled(self.given, known=known, prefer_table=True)
-        return sort_out(self.given, "person/label" if way == BY_PERSON else None, known)
+    def unlabelled(self) -> Inputs:
+        if _NAMED not in self.readings:
+            self.readings[_NAMED] = gather(self.selection.given)
+        return self.readings[_NAMED]
 
 
 def show_uploads(named_gesture: Callable[[], str]) -> None:
@@ -65,7 +65,7 @@ def show_uploads(named_gesture: Callable[[], str]) -> None:
         try:
             with choosing:
                 if offer := _choose(way, turn, is_storing):
-                    inputs = _preview(offer, turn)
+                    inputs = _preview(offer, turn, options)
         except InputError as error:
             with messages:
                 show_error(error)
@@ -110,28 +110,23 @@ def _choose(way: str, turn: int, is_storing: bool) -> _Offer | None:
             return None
         # It is not kept, since the user may be mending a table. So any click reads it anew.
         st.button("Read it again", icon=":material/refresh:")
-        return _Offer(selection, selection.given)
-    uploads = st.file_uploader(
-        _HINT,
-        accept_multiple_files="directory" if way == FOLDER else True,
-        key=uploader_key(f"samples-{way}-{turn}"),
-        max_upload_size=MOST_UPLOADED_MB,
-        disabled=is_storing,
-    )
-    if not uploads:
+        return _Offer(selection)
+    if (selection := uploaded("samples", way, _HINT, is_storing)) is None:
         return None
-    ids = tuple(upload.file_id for upload in uploads)
-    if offer is None or offer.key != ids:
-        offer = _Offer(ids, stored(uploads))
+    if offer is None or offer.selection != selection:
+        offer = _Offer(selection)
     st.session_state["offer"] = offer
     return offer
 
 
-def _preview(offer: _Offer, turn: int) -> Inputs:
-    inputs = offer.read_as(_AS_FOUND)
-    if any(entry.label for entry in inputs.entries):
-        ways = [_AS_FOUND, BY_PERSON, BY_TABLE, _NAMED]
-        inputs = offer.read_as(st.selectbox(LABELS_FROM, ways, key=f"labels-from-{turn}"))
+def _preview(offer: _Offer, turn: int, options: ReadOptions) -> Inputs | None:
+    way = st.selectbox(LABELS_FROM, [*LAYOUTS, _NAMED], key=f"labels-from-{turn}", help=LAYOUT_HELP)
+    if way == _NAMED:
+        inputs = offer.unlabelled()
+    elif read := with_layout("teach", offer.selection, LAYOUTS[way], partial(offer.labelled, options)):
+        inputs = read
+    else:
+        return None
     files = Counter(entry.label for entry in inputs.entries if not entry.problem)
     if any(files):
         parts = [
@@ -141,9 +136,7 @@ def _preview(offer: _Offer, turn: int) -> Inputs:
         people = {entry.person for entry in inputs.entries} - {None}
         by = f", shown by {len(people):,} people" * (len(people) > 1)
         st.markdown(f"{counted(files.total(), 'file')} for {listing(parts, 12)}{by}.")
-    for warning in inputs.warnings:
-        st.warning(plain(sentence(warning)))
-    for note in inputs.notes:
+    for note in inputs.lines:
         st.caption(plain(sentence(note)))
     return inputs
 
@@ -169,6 +162,7 @@ def _hear(job: ImportJob) -> None:
     st.session_state["heard-storing"] = job
     if st.session_state.get("own-storing") is job:
         # New keys empty the widgets.
+        forget_uploads("samples")
         st.session_state["uploads-stored"] = st.session_state.get("uploads-stored", 0) + 1
     if imported.frames:
         gestures = listing([f"**{plain(label)}**" for label in imported.frames], _MOST_LISTED)
