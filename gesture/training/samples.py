@@ -11,7 +11,7 @@ from gesture.model.seen import digest
 from gesture.sources import read_frames
 from gesture.sources.datasets.entry import Entry
 from gesture.sources.frame import Frame, Kind, ReadOptions
-from gesture.sources.readers.files import is_recording
+from gesture.sources.readers.files import is_recording, stated_frames
 from gesture.tracking.search import find_hands
 from gesture.training.report import OnProgress, Progress, Skipped
 
@@ -52,6 +52,8 @@ def collect(
 ) -> dict[Kind, list[Sample]]:
     """The hands of each kind of frame, in the entries' order."""
     check_amount(entries)
+    if sum(stated_frames(entry.path) for entry in entries) > MAX_FRAMES:
+        raise InputError(_TOO_MANY)
     found: list[tuple[Entry, list[tuple[Kind, Sample | None]]]] = []
     frame_count = 0
     for done, entry in enumerate(entries):

@@ -171,3 +171,12 @@ def test_a_killed_job_leaves_the_earlier_model(folder, tmp_path):
     job.cancel()
     assert job.status.state == "cancelled"
     assert job.output.read_bytes() == earlier
+
+
+def test_stacks_past_the_limit_are_refused_before_a_hand_is_sought(tmp_path, monkeypatch):
+    monkeypatch.setattr("gesture.training.samples.find_hands", lambda *_, **__: pytest.fail("work began"))
+    for label in "12":
+        (tmp_path / label).mkdir()
+        np.save(tmp_path / label / "a.npy", np.ones((5001, 18, 24), np.uint16))
+    with pytest.raises(gesture.InputError, match="at most 10,000 frames"):
+        gesture.train(tmp_path)

@@ -16,6 +16,7 @@ from gesture.sources.frame import Frame, ReadOptions
 from gesture.sources.limits import check_bytes
 from gesture.sources.pixels.arrays import AS_FOUND
 from gesture.sources.pixels.kinds import looks_like_depth
+from gesture.sources.readers.ffmpeg import opened
 from gesture.sources.readers.formats import Recording, Stacked, Still, format_of
 from gesture.sources.readers.reading_mark import with_mark_of
 from gesture.writing.atomic import write_whole
@@ -23,16 +24,18 @@ from gesture.writing.atomic import write_whole
 
 def is_recording(path: Path) -> bool:
     """Whether a file holds many frames: a video, a camera's recording or a stack."""
-    return isinstance(format_of(path), Recording) or least_frames(path) > 1
+    return isinstance(format_of(path), Recording) or stated_frames(path) > 1
 
 
-def least_frames(path: Path) -> int:
-    """The length of a stack, by its header. Any other file counts as one frame."""
-    if isinstance(form := format_of(path), Stacked):
-        with suppress(InputError), _errors_named():
-            _readable_size(path)
+def stated_frames(path: Path) -> int:
+    """The length of a stack or video by its header, or 1 if that doesn't say."""
+    with suppress(InputError), _errors_named():
+        if isinstance(form := format_of(path), Stacked) and _readable_size(path):
             with form.open(path) as stack:
                 return stack.count
+        if isinstance(form, Recording) and _readable_size(path):
+            with opened(path, "no video") as video:
+                return min((track.frames for track in video.streams.video), default=0) or 1
     return 1
 
 
