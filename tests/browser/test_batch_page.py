@@ -135,7 +135,6 @@ def test_uploads_outlast_a_visit_to_another_page_and_the_next_joins_them(page):
     go_to(page, "Stages")
     go_to(page, "Batch")
     expect(page.get_by_text("Uploaded before: first.png")).to_be_visible()
-    page.screenshot(path="/tmp/layout/b.png")
     add(page, {"second.png": sure_samples("2")[0].read_bytes()})
     expect(frames(page)).to_have_text(["first.png", "second.png"])
 

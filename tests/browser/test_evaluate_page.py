@@ -155,12 +155,10 @@ def test_folders_that_may_be_people_are_asked_about_and_scored_by_person(page, t
     question = page.get_by_role("radiogroup", name="more than one way")
     expect(question).to_contain_text("Labels ann, bo; no people; takes 1, 2")
     expect(accuracy(page)).to_have_count(0)
-    page.screenshot(path="/tmp/layout/q.png")
     question.get_by_text("Person, then label").click()
     expect(page.locator(".note").first).to_contain_text("Read as person/label: labels 1, 2; people ann, bo;")
     expect_right(page, "2 of 4")
     expect_people(page, [r"bo\s+0%\s+0 of 2", r"ann\s+100%\s+2 of 2"])
-    page.screenshot(path="/tmp/layout/q2.png")
 
 
 def test_a_table_gives_the_labels_by_its_path_in_a_folder_or_beside_its_frames(page, tmp_path):
@@ -190,7 +188,6 @@ def test_a_repaired_table_replaces_the_old_one_beside_a_zip_and_an_error_offers_
     page.locator("input[type=file]").set_input_files(table)
     expect_right(page, "2 of 2")
     expect(page.get_by_text("A later upload of the same name replaces labels.csv")).to_be_visible()
-    page.screenshot(path="/tmp/layout/r.png")
 
     evaluate_folder(page, folder)
     expect(page.get_by_role("alert")).to_contain_text("no labelled frames")

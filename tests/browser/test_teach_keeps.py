@@ -131,7 +131,6 @@ def test_a_folder_of_people_and_a_table_keep_their_people(page, workspace, tmp_p
     choose_source(page, "Folder")
     page.locator("input[webkitdirectory]").set_input_files(tmp_path / "set")
     expect(page.get_by_text("Read as person/label: labels one, open; people ann, bo;")).to_be_visible()
-    page.screenshot(path="/tmp/layout/t.png", full_page=True)
     expect(page.get_by_text("4 files for one (2), open (2), shown by 2 people.")).to_be_visible()
     press(page, "Add these gestures")
     expect(page.get_by_text("2 frames in 2 takes")).to_have_count(2)

@@ -35,7 +35,8 @@ def test_an_unreadable_file_is_named_counts_as_wrong_and_gives_exit_code_1(run, 
     assert (code, record["correct"], record["total"], record["rendered"]) == (1, 3, 7, False)
     assert record["confusion"][:2] == [[2, 0, 0, 0, 0, 0, 1, 1], [0, 1, 0, 0, 2, 0, 0, 0]]
     assert record["unknown_labels"] == {"拳头 & co": 1}
-    assert err.count("\n") == 1 and err.startswith(f"{tmp_path / '1' / 'cut.png'}: ")
+    layout, failure = err.splitlines()
+    assert layout.startswith("Read as label/take: ") and failure.startswith(f"{tmp_path / '1' / 'cut.png'}: ")
 
 
 def test_several_folders_are_pooled_and_the_report_tells_them_apart(run, tmp_path):

@@ -152,7 +152,8 @@ def test_ctrl_c_ends_quietly_and_leaves_the_earlier_model(run, folder, tmp_path,
     (model := tmp_path / "m.npz").write_bytes(earlier := shipped_path("colour").read_bytes())
     monkeypatch.setattr(step, lambda *_, **__: signal.raise_signal(signal.SIGINT))
     code, out, err = run(folder, "--output", model)
-    assert (code, out, err.strip()) == (130, "", "")
+    assert (code, out, err.partition("no splits\n")[2].strip()) == (130, "", "")
+    assert err.startswith("Read as label: ")
     assert (model.read_bytes(), sorted(tmp_path.iterdir())) == (earlier, [model, folder])
 
 

@@ -139,7 +139,8 @@ def some(names: Sequence[str], most: int = 3) -> str:
 
 def _names(files: Collection[Folders]) -> list[Counter[str]]:
     """Those at each level."""
-    return [Counter(filter(None, level)) for level in zip_longest(*files)]
+    levels = range(max(map(len, files), default=0))
+    return [Counter(folders[level] for folders in files if len(folders) > level) for level in levels]
 
 
 def _split_level(files: Collection[Folders]) -> int | None:

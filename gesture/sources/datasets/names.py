@@ -13,7 +13,10 @@ _SPLITS: dict[Split, str] = {
     "validation": "val|valid|validation|dev|eval",
     "test": "test|testing|holdout",
 }
-_TAKE = "take|session|sess|day|recording|rec|clip|video|sequence|seq|trial|run|rep|repetition|batch|part"
+_TAKE = (
+    "take|session|sess|day|"
+    "recording|rec|clip|video|sequence|seq|trial|run|rep|repetition|batch|part|correction"
+)
 _TIME = "(mon|tues|wednes|thurs|fri|satur|sun)day|morning|afternoon|evening"
 _PERSON = "person|subject|subj|sub|participant|user|signer|performer|volunteer|actor"
 _GESTURE = (

@@ -195,7 +195,7 @@ class _Finder:
 
     def _listing(self, folder: Path) -> dict[str, list[str]]:
         if folder not in self._listings:
-            self._listings[folder] = names = defaultdict(list)
+            names = self._listings[folder] = defaultdict[str, list[str]](list)
             for name in os.listdir(folder) if os.path.isdir(folder) and os.access(folder, os.R_OK) else ():  # noqa: PTH112, PTH208
                 names[_folded(name)].append(name)
         return self._listings[folder]

@@ -75,14 +75,16 @@ def read_label_table(path: Path) -> list[Sheet]:
 
 def _grids(path: Path) -> dict[str, list[Cells]]:
     if path.suffix.lower() in _WORKBOOKS:
-        from python_calamine import CalamineError, load_workbook
+        from python_calamine import CalamineError, CalamineWorkbook
 
         try:
-            with load_workbook(path) as book:
+            with CalamineWorkbook.from_path(path) as book:
                 return {
                     name: [
                         [str(cell).removesuffix(".0") for cell in row]
-                        for row in book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+                        for row in book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                            skip_empty_area=False
+                        )
                     ]
                     for name in book.sheet_names
                 }
