@@ -7,9 +7,11 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from gesture import Recognizer
+from gesture.render.poses import DIGITS
 from gesture.sources import open_stream
 from gesture.streaming.stream import Step, Stream
 
@@ -24,6 +26,7 @@ class Watched:
     digits: list[str]
     entered: list[str]  # without what the hand does show in passing
     delays: list[float]  # seconds from a settled hand to each entry
+    seconds: float = 0.0  # of the clip
 
     @property
     def missed(self) -> int:
@@ -49,6 +52,37 @@ def posed_clips(recognizer: Recognizer, data: Path, kind: str, pace: float = 1.0
     ]
 
 
+def acted_clips(recognizer: Recognizer, data: Path, kind: str) -> list[Watched]:
+    """People who show one digit, or touch their face or cross their arms."""
+    return [
+        _watch(recognizer, path, [label] if label in DIGITS else [])
+        for label in (*DIGITS, "other")
+        for path in sorted((data / "acted" / kind / label).iterdir())
+    ]
+
+
+def life_clips(recognizer: Recognizer, data: Path) -> list[Watched]:
+    return [_watch(recognizer, path, []) for path in sorted((data / "life").iterdir())]
+
+
+def raised_backs(recognizer: Recognizer, data: Path, fps: int = 15) -> list[Watched]:
+    """Photos of the back of a hand, each raised into view from below in 0.4 s, and held for 1.5 s."""
+    watched, rng = [], np.random.default_rng(0)
+    for path in sorted((data / "colour/backs").glob("*/*")):
+        photo = cv2.imread(str(path))
+        drops = np.interp(np.arange(2.4 * fps) / fps, (0.5, 0.9), (480, 0))
+        frames = (
+            cv2.warpAffine(
+                photo, np.array([[1, 0, 150], [0, 1, 100 + drop]]), (640, 480), borderValue=[128] * 3
+            )
+            for drop in drops
+        )
+        grainy = (cv2.add(frame, rng.integers(0, 6, frame.shape, np.uint8)) for frame in frames)
+        labels = [event.label for event in recognizer.watch(grainy, fps=fps)]
+        watched.append(Watched(path.name, [path.parent.name], labels, []))
+    return watched
+
+
 def median_delay(clips: list[Watched]) -> float:
     return float(np.median([delay for clip in clips for delay in clip.delays]))
 
@@ -70,7 +104,8 @@ def _watch(
     entries = {
         i: event.label for i, step in enumerate(steps) for event in step.events if event.label != tolerated
     }
-    return Watched(path.name, digits, list(entries.values()), [_delay(steps, index) for index in entries])
+    delays = [_delay(steps, index) for index in entries]
+    return Watched(path.name, digits, list(entries.values()), delays, steps[-1].time)
 
 
 def _delay(steps: list[Step], entry: int) -> float:
@@ -87,20 +122,27 @@ def _delay(steps: list[Step], entry: int) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder with clips/ and video/")
+    parser.add_argument("data", type=Path, help="the folder with acted/, clips/, colour/, life/ and video/")
     parser.add_argument("--kind", choices=KINDS, help="default: both")
     arguments = parser.parse_args()
     recognizer, data = Recognizer.load(), arguments.data
-    print("| Clips | Digits | Missed | False | Median delay | Where |\n|---|---|---|---|---|---|")
+    print("| Clips | Minutes | Digits | Missed | False | Median delay | Where |\n" + "|---" * 7 + "|")
     for kind in [arguments.kind] if arguments.kind else KINDS:
-        for name, pace in {"video/": 1.0, "video/, 1.5× as fast": 1.5, "clips/": None}.items():
-            clips = (
-                posed_clips(recognizer, data, kind, pace) if pace else everyday_clips(recognizer, data, kind)
-            )
-            counts = np.sum([(len(clip.digits), clip.missed, clip.false) for clip in clips], axis=0)
-            wrong = [f"{c.clip}: {' '.join(c.entered) or 'nothing'}" for c in clips if c.entered != c.digits]
-            delay = f"{median_delay(clips):.2f} s" if pace else ""
-            print(f"| {kind} {name}", *counts, delay, "; ".join(wrong), sep=" | ", end=" |\n", flush=True)
+        _print(f"{kind} video/", posed_clips(recognizer, data, kind))
+        _print(f"{kind} video/, 1.5× as fast", posed_clips(recognizer, data, kind, 1.5))
+        _print(f"{kind} clips/", everyday_clips(recognizer, data, kind))
+        _print(f"{kind} acted/", acted_clips(recognizer, data, kind))
+        if kind == "colour":
+            _print("colour/backs", raised_backs(recognizer, data))
+            _print("life/", life_clips(recognizer, data))
+
+
+def _print(name: str, clips: list[Watched]) -> None:
+    minutes = f"{sum(clip.seconds for clip in clips) / 60:.1f}"
+    counts = np.sum([(len(clip.digits), clip.missed, clip.false) for clip in clips], axis=0)
+    delay = f"{median_delay(clips):.2f} s" if any(clip.delays for clip in clips) else ""
+    wrong = [f"{c.clip}: {' '.join(c.entered) or 'nothing'}" for c in clips if c.entered != c.digits]
+    print(f"| {name}", minutes, *counts, delay, "; ".join(wrong), sep=" | ", end=" |\n", flush=True)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
+from gesture.hands.finder import Certainty, Pose
 from gesture.hands.hand import Hand
 from gesture.streaming.dial import Dial
 from gesture.streaming.events import HeldGesture
@@ -33,7 +34,7 @@ class Mover:
     track: int
     path: Path
     hand: Hand
-    palm_radius: float
+    pose: Pose
     label: str | None  # what this frame shows
     confidence: float
     shown: bool
@@ -93,7 +94,12 @@ class _Moving:
 
     def _swipe(self, time: float, side: int) -> list[HeldGesture]:
         last = self._history[-1][1]
-        glimpses = [Glimpse(at, mover.hand, mover.palm_radius) for at, mover in self._history]
+        # A blurred hand is misread, so only sure readings say how it is held.
+        glimpses = [
+            Glimpse(at, mover.hand, mover.pose.palm.radius)
+            for at, mover in self._history
+            if mover.pose.certainty is Certainty.SURE
+        ]
         direction = self._swipes.step(time, list(last.path.points), glimpses)
         if not direction or self._dial.is_turning:
             return []
@@ -104,9 +110,10 @@ class _Moving:
         if not steps:
             return []
         circle = [each for at, each in self._history if at >= self._dial.points[0].time]
-        ((label, count),) = Counter(each.label for each in circle).most_common(1)
+        named = Counter(each.label for each in circle if each.label)
+        label = max(named, key=named.__getitem__, default="")
         showing = [each.confidence for each in circle if each.shown and each.label == label]
-        if label is None or 2 * count <= len(circle) or len(showing) < _SHOWN_SHARE * len(circle):
+        if 2 * named[label] <= named.total() or len(showing) < _SHOWN_SHARE * len(circle):
             return []
         move = _TURNS[side if steps > 0 else -side]
         return [HeldGesture(time, label, fmean(showing), box=mover.hand.box, move=move)] * abs(steps)

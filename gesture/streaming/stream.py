@@ -194,7 +194,7 @@ class Stream:
                 seen.track.id,
                 seen.track.path,
                 seen.track.hand,
-                seen.track.pose.palm.radius,
+                seen.track.pose,
                 seen.prediction.label,
                 seen.prediction.confidence or 0.0,
                 shown=not seen.objection,

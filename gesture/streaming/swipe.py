@@ -61,7 +61,7 @@ class Swipes:
         if not _is_swipe(stroke):
             return 0
         start, end = stroke[0], stroke[-1]
-        votes = [each.is_poised for each in glimpses if start.time <= each.time <= end.time + _GONE]
+        votes = [each.is_poised for each in glimpses if start.time - _HOP <= each.time <= end.time + _GONE]
         if not votes or np.mean(votes) < _POISED_SHARE:
             return 0
         self._judged_until, direction = end.time, 1 if end.centre[0] > start.centre[0] else -1
