@@ -15,7 +15,7 @@ from servers.web import self_signed
 
 from gesture.errors import InputError, UnusableCamera
 from gesture.sources import open_stream
-from gesture.sources.cameras import network
+from gesture.sources.cameras import network, rtsp
 from gesture.sources.cameras.reconnect import Outage, reconnecting
 from gesture.urls import shown
 
@@ -73,6 +73,17 @@ def test_a_killed_server_is_waited_for_and_the_clock_runs_on(Camera):
     assert after.index > before.index
     assert after.time > before.time + 0.5
     wait_for(lambda: "camera" not in [thread.name for thread in threading.enumerate()])
+
+
+@pytest.mark.slow
+def test_the_relay_and_udp_are_understood_by_a_server_that_is_not_ours(monkeypatch):
+    monkeypatch.setenv("GESTURE_CAMERA_PASSWORD", PASSWORD)
+    with RtspCamera(login=("admin", PASSWORD)) as camera:
+        url = camera.url.replace("://", "://admin@")
+        monkeypatch.setattr(rtsp, "_TCP_FIRST", {"rtsp_transport": "udp"})
+        assert first_frame(url).kind == "colour"
+        monkeypatch.setattr(rtsp, "_by_any_route", rtsp._relayed)
+        assert first_frame(url).kind == "colour"
 
 
 def test_a_lost_connection_is_freed_without_the_garbage_collector(request):

@@ -264,9 +264,11 @@ def test_tls_trusts_the_saved_certificate_whatever_it_names_and_no_other(Camera,
         monkeypatch.setenv("SSL_CERT_FILE", str(other))
         assert "isn't trusted" in refusal(url)
         assert camera.guard.attempts == []
-        (tmp_path / "camera.pem").write_text(ssl.get_server_certificate(("127.0.0.1", camera.port)))
-        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "camera.pem"))
-        assert_plays(url)
+        monkeypatch.setenv("SSL_CERT_FILE", str(saved := tmp_path / "camera.pem"))
+        text = ssl.get_server_certificate(("127.0.0.1", camera.port))
+        for content in (text.replace("\n", "\r\n").encode(), ssl.PEM_cert_to_DER_cert(text)):
+            saved.write_bytes(content)
+            assert_plays(url)
 
 
 def test_rtsps_as_unifi_gives_it_leaves_no_thread(tmp_path, monkeypatch):

@@ -50,7 +50,7 @@ def connect(url: Url, timeout: float) -> socket.socket:
     connection.close()
     raise InputError(
         f"The camera at {url} has a certificate that isn't trusted. If it signs its own, save that with "
-        f'python -c "import ssl; print(ssl.get_server_certificate({address}))" > camera.pem '
+        f"python -c \"import ssl; open('camera.pem', 'w').write(ssl.get_server_certificate({address}))\" "
         "and name the file in SSL_CERT_FILE."
     )
 
@@ -64,9 +64,10 @@ def _with_tls(address: tuple[str, int], timeout: float, *, verified: bool) -> ss
 
 
 def _saved_certificates() -> list[bytes]:
+    """From a PEM file, or a DER file, as a browser may export it."""
     try:
-        saved = Path(os.environ["SSL_CERT_FILE"]).read_text("latin1")
-        return [ssl.PEM_cert_to_DER_cert(one) for one in _CERTIFICATE.findall(saved)]
+        saved = Path(os.environ["SSL_CERT_FILE"]).read_bytes()
+        return [saved, *map(ssl.PEM_cert_to_DER_cert, _CERTIFICATE.findall(saved.decode("latin1")))]
     except (KeyError, OSError, ValueError):
         return []
 
