@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.typing import UploadedFile
 
 from gesture.sources.datasets.gather import gather
 from gesture.sources.datasets.uploads import Uploads, store_uploads

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import chain, count, cycle, islice, zip_longest
 from pathlib import Path
 
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.typing import UploadedFile
 
 from gesture.bundled import bundled
 from gesture.errors import InputError

@@ -4,7 +4,7 @@ import secrets
 from dataclasses import dataclass, field
 from weakref import WeakValueDictionary
 
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.typing import UploadedFile
 
 from gesture.recognizer import Recognizer
 from gesture.sources.frame import Kind, ReadOptions
