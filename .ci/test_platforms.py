@@ -3,9 +3,12 @@
 import os
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.version import Version
 
 PROJECT = Path(__file__).resolve().parents[1] / "pyproject.toml"
 INTEL_MAC = "x86_64-apple-darwin"
@@ -35,3 +38,11 @@ def test_dependencies_resolve_to_wheels(platform, python):
     assert ("ai-edge-litert==" in wheels) == (platform != INTEL_MAC and python != "3.15")
     # pip takes the newest release even if it has no wheel for this system, and then fails to compile it.
     assert resolve(platform, python) == wheels
+
+
+def test_the_lower_bounds_can_be_installed_together():
+    lowest = resolve(PLATFORMS[0], "3.11", "--only-binary", ":all:", "--resolution", "lowest-direct")
+    chosen = dict(line.split("==") for line in lowest.split())
+    for needed in map(Requirement, tomllib.loads(PROJECT.read_text("utf-8"))["project"]["dependencies"]):
+        for bound in (Version(one.version).release for one in needed.specifier if one.operator == ">="):
+            assert Version(chosen[needed.name]).release[: len(bound)] == bound, needed

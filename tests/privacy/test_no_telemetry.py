@@ -80,6 +80,19 @@ def test_realsense(run):
     assert (left, ports) == ([], set())
 
 
+@pytest.mark.slow
+def test_realsense_recordings(run, tmp_path):
+    pytest.importorskip("pyrealsense2", reason="needs the realsense extra")
+    from sources.software_camera import SoftwareCamera
+
+    depth = read_frame(DEPTH).pixels.astype("uint16") * 8
+    SoftwareCamera(depth.shape).record(tmp_path / "take.db3", [depth] * 2)
+    (tmp_path / "damaged.bag").write_bytes(b"#ROSBAG V2.0\n")
+    output, left, ports = run("-m", "gesture", "classify", "take.db3", "damaged.bag")
+    assert "2 ok" in output and "not a RealSense recording" in output
+    assert (left, ports) == ([], set())
+
+
 def test_the_app_behind_a_proxy(run):
     output, left, ports = run(ROOT / "tests/privacy/visit_app.py")
     assert "the page was drawn" in output

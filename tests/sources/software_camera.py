@@ -1,5 +1,6 @@
 """A RealSense camera made of the real library's software device."""
 
+import ctypes
 import time
 
 import numpy as np
@@ -9,6 +10,8 @@ import pyrealsense2 as rs
 class SoftwareCamera:
     def __init__(self, shape, unit=0.001, colour=False):
         self.device = rs.software_device()
+        # It has a context of its own, whose end would write to the ~/.rum of whoever runs the tests.
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(self.device))
         self.sensor = self.device.add_sensor("RGB Camera" if colour else "Stereo Module")
         self.unit, self.sent, self._buffers = unit, 0, []
         stream = rs.video_stream()

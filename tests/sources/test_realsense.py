@@ -43,6 +43,24 @@ def test_a_damaged_recording_is_named(tmp_path, name):
         next(read_frames(tmp_path / name))
 
 
+@pytest.mark.slow
+def test_a_recording_can_be_read_twice_at_once_and_left_early(tmp_path):
+    SoftwareCamera((120, 160)).record(path := tmp_path / "take.db3", [depth_scene()] * 25)
+    assert len(list(zip(read_frames(path), read_frames(path), strict=True))) == 25
+    for number in range(100):  # a playback that is freed too soon crashes the process, now and then
+        with closing(read_frames(path)) as frames:
+            assert next(frames).index == 0
+            time.sleep(0.003 * (number % 4))
+    assert not any(device.is_playback() for device in realsense._cameras())
+
+
+def test_an_old_library_is_named_as_the_cause_of_an_unread_db3(tmp_path, monkeypatch):
+    monkeypatch.setattr("pyrealsense2.__version__", "2.57.7")
+    (tmp_path / "a.db3").write_bytes(b"SQLite format 3\0" + bytes(100))
+    with pytest.raises(InputError, match=r"too old for a \.db3.*>=2\.59\.2"):
+        next(read_frames(tmp_path / "a.db3"))
+
+
 @pytest.fixture
 def camera(monkeypatch):
     camera = SoftwareCamera((120, 160))

@@ -8,7 +8,7 @@ from typing import Any
 
 from gesture.errors import InputError
 from gesture.sources.frame import Frame, ReadOptions
-from gesture.sources.readers.realsense import Clock, choose_stream, frame_of, library
+from gesture.sources.readers.realsense import Clock, choose_stream, context, frame_of, library
 
 _SILENCE_MS = 5000  # after this long with no frame, a camera is gone
 _NOT_FOUND = (
@@ -45,7 +45,8 @@ def camera_frames(options: ReadOptions) -> Generator[Frame, None, None]:
 
 def _cameras() -> Any:
     """Asked first, since starting a stream with no camera blocks for many seconds."""
-    return library().context().query_devices()
+    with context() as shared:
+        return shared.query_devices()
 
 
 def _release(sensor: Any) -> None:

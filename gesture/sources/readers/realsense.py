@@ -1,8 +1,12 @@
 """RealSense recordings, and what a live camera shares with them. Depth stays in the device's own unit."""
 
+import ctypes
 import sys
-from collections.abc import Generator
+import threading
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -15,23 +19,19 @@ from gesture.sources.readers.headerless import to_bgr
 
 _COLOUR_FORMATS = ("bgr8", "rgb8", "bgra8", "rgba8", "yuyv")
 _POLL_MS = 100
+_READS_DB3 = (2, 59, 2)
+_INSTALL = 'Install the right one with: pip install "pyrealsense2>=2.59.2,<2.60"'  # as in pyproject.toml
+
+_context_lock = threading.Lock()
 
 
 def recording_frames(path: Path, options: ReadOptions) -> Generator[Frame, None, None]:
     """Every frame of the recording's depth stream, or of its colour stream if it has no other."""
     rs = library()
     try:
-        playback = rs.context().load_device(str(path))
-        _, profile, kind = choose_stream(playback, options.kind)
-        config = rs.config()
-        config.enable_device_from_file(str(path), repeat_playback=False)
-        config.enable_stream(profile.stream_type(), profile.stream_index())
-        pipeline = rs.pipeline()
-        playback = config.resolve(pipeline).get_device().as_playback()
-        playback.set_real_time(False)  # playback then waits for us
-        pipeline.start(config)
+        pipeline, playback, kind = _play(str(path), options.kind)
     except RuntimeError as error:
-        raise InputError("not a RealSense recording, or cut off or damaged") from error
+        raise _unread(path, "not a RealSense recording, or cut off or damaged") from error
     try:
         clock, index = Clock(), 0
         while True:
@@ -45,8 +45,38 @@ def recording_frames(path: Path, options: ReadOptions) -> Generator[Frame, None,
                 break
     finally:
         pipeline.stop()
+        # Freeing a playback whose thread has work left crashes the process. Pausing waits for that
+        # thread, twice here, since the work may queue more.
+        playback.pause()
+        playback.pause()
     if index == 0:
-        raise InputError("the recording holds no frames")
+        raise _unread(path, "the recording holds no frames")
+
+
+def _play(path: str, asked: Kind | None) -> tuple[Any, Any, Kind]:
+    """A started pipeline, its playback and the kind of its frames."""
+    rs = library()
+    with context() as shared:
+        try:
+            _, profile, kind = choose_stream(shared.load_device(path), asked)
+            config = rs.config()
+            config.enable_device_from_file(path, repeat_playback=False)
+            config.enable_stream(profile.stream_type(), profile.stream_index())
+            pipeline = rs.pipeline(shared)
+            playback = config.resolve(pipeline).get_device().as_playback()
+            playback.set_real_time(False)  # playback then waits for us
+            pipeline.start(config)
+        finally:
+            shared.unload_device(path)  # it plays on, but isn't listed as a camera and can be opened again
+    return pipeline, playback, kind
+
+
+def _unread(path: Path, cause: str) -> InputError:
+    """An older library takes a newer .db3 for damaged, or for empty."""
+    version = getattr(library(), "__version__", "0")  # old ones don't tell
+    if path.suffix.lower() == ".db3" and tuple(map(int, version.split("."))) < _READS_DB3:
+        cause = f"this pyrealsense2 is too old for a .db3 recording, or the file is damaged. {_INSTALL}"
+    return InputError(cause)
 
 
 class Clock:
@@ -75,9 +105,27 @@ def library() -> Any:
         elif "libusb" in str(error):
             remedy = "It can't load without libusb: install the system package libusb-1.0-0."
         else:
-            remedy = 'Install it with: pip install "pyrealsense2<2.59"'  # as in pyproject.toml
+            remedy = _INSTALL
         raise UnusableCamera(f"RealSense cameras and recordings need pyrealsense2. {remedy}") from error
     return pyrealsense2
+
+
+@contextmanager
+def context() -> Iterator[Any]:
+    """The library's context, for one thread at a time. Make no other, as `rs.pipeline()` would."""
+    with _context_lock:
+        yield _lasting_context()
+
+
+@cache
+def _lasting_context() -> Any:
+    """librealsense writes an identifier and a record of use to ~/.rum whenever a context is destroyed.
+
+    It has no switch for that, so this one holds a reference that not even Python's exit gives up.
+    """
+    lasting = library().context()
+    ctypes.pythonapi.Py_IncRef(ctypes.py_object(lasting))
+    return lasting
 
 
 def choose_stream(device: Any, asked: Kind | None) -> tuple[Any, Any, Kind]:
