@@ -14,7 +14,7 @@ from gesture.model.hog import ORIENTATIONS, cells_of, hog_features
 from gesture.model.prediction import Prediction
 from gesture.sources.frame import Frame, Near, ReadOptions
 from gesture.sources.pixels.arrays import to_frame
-from gesture.streaming.stream import Step
+from gesture.streaming.stream import Step, turned
 from gesture.tracking.search import find_poses
 
 _NAMED = (120, 220, 60)
@@ -64,12 +64,13 @@ def draw(frame: np.ndarray | Frame, found: Step | Prediction | Iterable[Predicti
     """A BGR copy of the frame, with each hand's outline, joints and label. Depth is coloured by rank.
 
     `found` is the frame's step in a stream, or what `predict` or `predict_hands` gave for it.
+    A step that turned its frame turns the picture too.
     """
     if not isinstance(frame, Frame):
         is_picture = np.ndim(frame) == 3 and np.asarray(frame).dtype == np.uint8
         frame = to_frame(frame, ReadOptions("colour" if is_picture else None))
     if isinstance(found, Step):
-        found = found.predictions
+        frame, found = turned(frame, found.rotate), found.predictions
     predictions = [found] if isinstance(found, Prediction) else list(found)
     picture = frame_picture(frame).copy()
     size = max(12, max(picture.shape) // 24)
@@ -96,7 +97,7 @@ def _colour(predictions: Sequence[Prediction]) -> tuple[int, int, int]:
 def _caption(prediction: Prediction) -> str:
     if prediction.label is None:
         return prediction.status.replace("_", " ")
-    return f"{prediction.label}  {prediction.confidence:.0%}"
+    return f"{prediction.label}  {prediction.confidence:.0%}  {prediction.message or ''}".rstrip()
 
 
 def stage_pictures(frame: Frame, patch_version: int, doubtful: bool = False) -> dict[str, np.ndarray]:
