@@ -1,10 +1,37 @@
 """Compiles with numba, and keeps the result wherever that is possible."""
 
 import os
-from collections.abc import Callable
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
-from numba import njit  # noqa: TID251
+
+@contextmanager
+def _without_scipy() -> Iterator[None]:
+    """This thread can't import SciPy meanwhile, unless it is loaded already.
+
+    numba looks for its BLAS as it starts, which takes as long again as numba itself. Without it, only a
+    compiled `np.convolve` or `np.correlate` is slower: all else looks again when it needs it.
+    """
+    thread = threading.get_ident()
+
+    class Refusal:
+        def find_spec(self, name: str, *_: Any) -> None:
+            if name == "scipy" and threading.get_ident() == thread:
+                raise ModuleNotFoundError(name)
+
+    sys.meta_path.insert(0, refusal := Refusal())
+    try:
+        yield
+    finally:
+        sys.meta_path.remove(refusal)
+
+
+with _without_scipy():
+    import numba.np.arraymath  # noqa: F401
+    from numba import njit  # noqa: TID251
 
 
 def compiled(**options: Any) -> Callable[[Callable[..., Any]], Any]:
