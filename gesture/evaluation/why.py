@@ -17,7 +17,7 @@ _LEADERS = 5  # with more classes, only these are shown at first
 _NOTICEABLE = 0.005
 _RULES = {
     "direction": "A gesture counts only in its own directions, so the way that this hand points",
-    "outline": "A taught gesture counts only near the outlines that it learnt, so this hand's distance from them",
+    "outline": "A taught gesture counts only near its taught outlines, so this hand's distance from them",
 }
 
 

@@ -17,6 +17,7 @@ _LOGO = Path(__file__).with_name("web") / "logo.svg"
 _ICONS = {
     "Live": ":material/videocam:",
     "Stages": ":material/view_week:",
+    "Lab": ":material/science:",
     "Batch": ":material/photo_library:",
     "Evaluate": ":material/analytics:",
     "Teach": ":material/school:",
@@ -43,7 +44,8 @@ def _show(title: str) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.title(title, anchor=False)
             rerun_on_reconnection()
-            model_picker()
+            if title != "Lab":  # it trains its own
+                model_picker()
         with st.container(key="news"):
             show_news(on_teach_page=title == "Teach")
         # A container of its own keeps one page's elements from lingering while the next one loads.

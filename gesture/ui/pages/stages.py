@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from gesture.errors import GestureError, InputError
@@ -36,10 +37,23 @@ def page() -> None:
             help="A RealSense Viewer .raw needs its _metadata.csv: add both.",
         )
         options = read_options("stages")
-    if uploads:
-        _show_uploads(uploads, options)
-    else:
-        _show_sample()
+    with _cleared_for([upload.file_id for upload in uploads]):
+        if uploads:
+            _show_uploads(uploads, options)
+        else:
+            _show_sample()
+
+
+def _cleared_for(files: list[str]) -> DeltaGenerator:
+    """A container that is empty at once when the files change.
+
+    Streamlit keeps each old element until a new one takes its place, so a new file's name would stand over
+    the last one's answer. Two places take turns instead, and the idle one is emptied.
+    """
+    shown, turn = st.session_state.get("stages-shown", (files, 0))
+    turn ^= shown != files
+    st.session_state["stages-shown"] = files, turn
+    return [st.empty(), st.empty()][turn].container()
 
 
 def _show_sample() -> None:
