@@ -7,9 +7,11 @@ waits, and its fingers stand clear.
 """
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
+from gesture.hands.finder import Certainty
 from gesture.hands.hand import Hand
 from gesture.model.pointing import pointing
 from gesture.sources.frame import Frame
@@ -46,6 +48,7 @@ class Intent:
         self._appeared_at = self.time = time
         self._fit_at = -math.inf  # when it was last held in a way that can count
         self._waited: float | None = None  # while it is doubted
+        self._is_flipped_palm: bool | None = None  # whether its palm's patch is flipped, as a left one's is
 
     def objection(
         self, frame: Frame, track: Track, probability: float, taught: bool | None, entered: bool
@@ -54,7 +57,7 @@ class Intent:
 
         `probability` and `taught` are those of its likeliest gesture, and `entered` is whether that is held.
         """
-        time, hand = frame.time or 0.0, track.hand
+        time, hand = frame.time or 0.0, self._with_known_side(track)
         elapsed, self.time = time - self.time, time
         lean, slack = hand.lean - _LEAN_SLACK * entered, _FACING_SLACK * entered
         if time - self._fit_at > _LAPSE:
@@ -77,6 +80,20 @@ class Intent:
             return NOT_RAISED
         is_palm = hand.facing is None or hand.facing >= _PALM_FACING[0]
         return NOT_UPRIGHT if is_palm or lean > _PALM_LEAN[1] else TURNED_AWAY
+
+    def _with_known_side(self, track: Track) -> Hand:
+        """Palm and back are told apart by handedness. Where a frame leaves that open, earlier ones decide."""
+        hand = track.hand
+        if hand.facing is None or hand.joints is None:
+            return hand
+        if hand.side is not None:
+            self._is_flipped_palm = hand.flipped == (hand.facing > 0)
+            return hand
+        if self._is_flipped_palm is None:
+            is_palm = hand.facing > 0 and track.pose.certainty is Certainty.SURE
+        else:
+            is_palm = hand.flipped == self._is_flipped_palm
+        return replace(hand, facing=abs(hand.facing) * (1 if is_palm else -1))
 
     def _was_just_raised(self, path: Path) -> bool:
         now, lowest = path.points[-1], max(point.centre[1] for point in path.points)

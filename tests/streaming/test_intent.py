@@ -92,6 +92,12 @@ def test_a_back_that_could_be_of_either_hand_is_too_hard_to_read(steps):
     assert events_in(steps([hand("five", y=100, facing=-0.9, side=None)] * 20)) == []
 
 
+def test_a_back_does_not_become_a_palm_when_its_side_is_in_doubt(steps):
+    doubted = [hand("five", facing=0.9, side=None)] * 20
+    assert events_in(steps([hand("five", facing=-0.9)] * 2 + doubted)) == []
+    assert events_in(steps([hand("five", facing=0.9)] * 2 + doubted)) == ["5"]
+
+
 def test_a_held_gesture_may_stray_and_is_released_when_it_is_put_down(steps):
     upright, strayed, resting = hand("five"), hand("five", facing=0.5), hand("five", degrees=70, facing=-0.7)
     shown = steps(([upright] * 10 + [strayed] * 10) * 2 + [resting] * 10)
