@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.typing import UploadedFile
 
 from gesture.errors import GestureError, InputError
 from gesture.hands.colour.download import ensure_networks, networks_ready
