@@ -12,6 +12,8 @@ from gesture.evaluation.figures import Figures
 from gesture.recognizer import Recognizer
 from gesture.sources.datasets.entry import Layout
 from gesture.sources.frame import Kind, Near, ReadOptions
+from gesture.training.folds import FoldCount
+from gesture.training.options import TrainOptions
 from gesture.training.report import Skipped
 from gesture.training.teach import teach
 
@@ -27,13 +29,19 @@ def train(
     near: Near | None = None,
     size: tuple[int, int] | None = None,
     layout: Layout | None = None,
+    C: float | None = None,
+    gamma: float | None = None,
+    folds: FoldCount | None = None,
 ) -> Recognizer:
     """Learns the gestures in one or more labelled folders, zips of them, or tables of labels.
 
     What the folders stand for is worked out, unless a `layout` such as "person/label" says it.
     With `extend`, the result also keeps the gestures of `model`, which is the shipped one by default.
     `kind`, `near` and `size` overrule how frames are read. Each file that can't be used gives a warning.
+    `C` and `gamma` are searched unless given. `folds` is a number, or "person" to leave one out at a time.
+    A test split is never learnt from, and the result's `report` has the figure on it.
     """
+    given = TrainOptions(C, gamma, folds)
     if model is not None and not extend:
         raise InputError("`model` is the model to extend, so it needs extend=True")
     base = _loaded(model) if extend else None
@@ -41,7 +49,8 @@ def train(
     _warn(inputs.notes)
     skipped: list[Skipped] = []
     try:
-        taught = teach(inputs.entries, base, ReadOptions(kind, near, size), on_skipped=skipped.append)
+        options = ReadOptions(kind, near, size)
+        taught = teach(inputs.entries, base, options, on_skipped=skipped.append, given=given)
         return Recognizer(taught.classifiers)
     finally:
         _warn(f"skipped {file.path}: {file.reason}" for file in skipped)

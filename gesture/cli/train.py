@@ -1,7 +1,9 @@
 """`gesture train`."""
 
+import json
+from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -15,6 +17,7 @@ from gesture.cli.options import (
     read_options,
     say,
 )
+from gesture.cli.reports import TRAINING, FormatOption, check_report_name, print_figures, report_destination
 from gesture.errors import InputError
 
 
@@ -38,18 +41,41 @@ def train(
     near: NearOption = None,
     size: SizeOption = None,
     layout: LayoutOption = None,
+    C: Annotated[
+        float | None, typer.Option("--C", metavar="X", help="The cost of an error. Default: searched.")
+    ] = None,
+    gamma: Annotated[
+        float | None, typer.Option(metavar="X", help="Of the RBF kernel. Default: searched.")
+    ] = None,
+    folds: Annotated[
+        str | None,
+        typer.Option(metavar="N|person", help="Folds for the accuracy, or one for each person. Default: 3."),
+    ] = None,
+    form: FormatOption = "table",
+    report: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE.html", help="Write the matrix, the learning curve and the map to one file."
+        ),
+    ] = None,
 ) -> None:
     """Learn gestures from labelled frames, and say how well that went."""
     from tqdm import tqdm
 
     from gesture.batch.labelled import labelled_inputs
+    from gesture.evaluation.omissions import Omissions
     from gesture.model.destination import model_destination
     from gesture.recognizer import Recognizer
-    from gesture.training.report import Progress, Skipped, report_text
+    from gesture.training.options import TrainOptions
+    from gesture.training.panels import html_report
+    from gesture.training.report import Progress, Skipped, report_record, report_text
     from gesture.training.teach import teach
 
     if model is not None and not extend:
         raise InputError("--model names the model to extend, so it needs --extend")
+    check_report_name(report)
+    count: Any = int(folds) if folds and folds.isdecimal() else folds
+    given = TrainOptions(C, gamma, count)
     options = read_options(kind, near, size)
     base = Recognizer.load(model) if extend else None
     inputs = labelled_inputs(dirs, layout, base, options)
@@ -57,7 +83,7 @@ def train(
     for line in inputs.lines:
         say(printable(line))
     skipped: list[Skipped] = []
-    with model_destination(output) as save:
+    with model_destination(output) as save, report_destination(report, TRAINING) as write_report:
         try:
             with tqdm(disable=None, leave=False, bar_format="{l_bar}{bar}| {elapsed}") as bar:
 
@@ -65,12 +91,17 @@ def train(
                     bar.desc, bar.total, bar.n = progress.stage, progress.total, progress.done
                     bar.refresh()
 
-                taught = teach(inputs.entries, base, options, show, skipped.append)
+                taught = teach(inputs.entries, base, options, show, skipped.append, given)
         finally:
             for file in skipped:
                 say(printable(f"skipped {file.path}: {file.reason}"))
         kept = save(taught.classifiers)
-    print(report_text(taught.classifiers))
-    say(f"saved {output}" + (f"; the model that it replaces is kept as {kept}" if kept else ""))
+        record = {"kinds": report_record(taught.classifiers), "skipped": [*map(asdict, skipped)]}
+        print_figures(json.dumps(record) if form == "json" else report_text(taught.classifiers))
+        say(f"saved {output}" + (f"; the model that it replaces is kept as {kept}" if kept else ""))
+        if write_report:
+            notes = Omissions.of(inputs, dirs).shareable().notes
+            write_report(html_report(taught.classifiers, output.name, notes, skipped))
+            say(f"The report is in {report}")
     if any(file.failed for file in skipped):
         raise typer.Exit(SOME_FAILED)

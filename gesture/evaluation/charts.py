@@ -23,7 +23,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Figure:
-    """Both axes run from 0 to 1."""
+    """Points run from 0 to 1 on both axes."""
 
     title: str
     explanation: str
@@ -33,6 +33,8 @@ class Figure:
     bins: list[ReliabilityBin] = field(default_factory=list)
     diagonal: bool = True
     stepped: bool = False  # steps enclose the area that average precision measures
+    x_end: int | None = None  # what 1 stands for on the x axis, if that counts things and is no share
+    legend: str = "Gesture"
 
 
 def figures(scores: Scores) -> list[Figure]:
@@ -57,6 +59,18 @@ def figures(scores: Scores) -> list[Figure]:
             Figure("Reliability", EXPLANATIONS["reliability"], "Confidence", "Share that is right", bins=bins)
         )
     return drawn
+
+
+def learning_curve(frames: list[int], training: list[float], held_out: list[float]) -> Figure:
+    end = -(-max(frames) // 5) * 5  # the axis has five steps
+    curves = {"training frames": ("#94a3b8", training), "held-out frames": (_PALETTE[0], held_out)}
+    lines = [
+        Line(label, colour, [[count / end, share] for count, share in zip(frames, shares, strict=True)])
+        for label, (colour, shares) in curves.items()
+    ]
+    explanation = "While the held-out line rises, more samples help."
+    axes = "Frames trained on", "Accuracy"
+    return Figure("Learning curve", explanation, *axes, lines, diagonal=False, x_end=end, legend="On")
 
 
 def thinned(points: np.ndarray) -> np.ndarray:

@@ -8,6 +8,7 @@ from typing import Any
 from gesture.batch import classify
 from gesture.evaluation.answers import Answer
 from gesture.hands.hand import Hand
+from gesture.model.fingerprint import fingerprints
 from gesture.model.model import Model
 from gesture.model.prediction import Prediction
 from gesture.model.seen import SeenFrames, digest
@@ -16,10 +17,10 @@ from gesture.sources.frame import Frame, Kind, ReadOptions
 
 
 def examine_entries(
-    model: Model, entries: Sequence[Entry], options: ReadOptions
+    model: Model, entries: Sequence[Entry], options: ReadOptions, jobs: int | None = None
 ) -> Generator[Answer, None, None]:
     """An answer for each frame, in order."""
-    with closing(classify.examine_entries(_Remembering(model), entries, options)) as examined:
+    with closing(classify.examine_entries(_Remembering(model), entries, options, jobs=jobs)) as examined:
         for entry, prediction, kind in examined:
             seen = isinstance(prediction, _OfSeenFrame)
             yield Answer(entry.name, kind, prediction, entry.label, entry=entry, seen=seen)
@@ -31,16 +32,19 @@ class _OfSeenFrame(Prediction):
 
 
 class _Remembering(Model):
-    """Marks its predictions for the frames that it has learnt from."""
+    """Marks its predictions for the frames that it has learnt from, and for their near-copies."""
 
     def __init__(self, model: Model) -> None:
         super().__init__(model.classifiers)
-        self._seen: dict[Kind, frozenset[bytes]] = {}
+        self._seen: dict[Kind, SeenFrames] = {}
 
     def examine(self, frame: Frame, *args: Any, **options: Any) -> tuple[list[Prediction], list[Hand]]:
         predictions, hands = super().examine(frame, *args, **options)
         if frame.kind not in self._seen:
-            self._seen[frame.kind] = SeenFrames.of(self.classifiers.get(frame.kind)).digests
-        if (seen := self._seen[frame.kind]) and digest(frame) in seen:
+            self._seen[frame.kind] = SeenFrames.of(self.classifiers.get(frame.kind))
+        seen = self._seen[frame.kind]
+        if (seen.digests and digest(frame) in seen.digests) or (
+            seen.fingerprints and hands and seen.has_near_copies([fingerprints(frame, hands[0])])[0]
+        ):
             predictions = [_OfSeenFrame(**vars(prediction)) for prediction in predictions]
         return predictions, hands

@@ -75,14 +75,15 @@ def matrix_of_answers(gestures: list[str], answers: Sequence[Answer]) -> Matrix:
 
 
 def matrix_of_counts(
-    labels: Sequence[str], counts: Sequence[Sequence[int]], columns: Sequence[str]
+    labels: Sequence[str], counts: Sequence[Sequence[int]], columns: Sequence[str], statuses: int = 0
 ) -> Matrix:
-    """Rows are `labels`. The column `other` holds the frames that got no gesture."""
+    """Rows are `labels`. The column `other` and the last `statuses` hold the frames that got no gesture."""
+    gestures, rest = list(columns[: len(columns) - statuses]), list(columns[len(columns) - statuses :])
 
     def tone(label: str, column: str) -> Tone:
         if column == label:
             return "right"
-        return "declined" if column == OTHER else "wrong"
+        return "declined" if column in (OTHER, *rest) else "wrong"
 
     rows = [
         Row(
@@ -91,7 +92,7 @@ def matrix_of_counts(
         )
         for y, label in enumerate(labels)
     ]
-    return Matrix(list(columns), [], rows)
+    return Matrix(gestures, rest, rows)
 
 
 def column_of(answer: Answer, gestures: list[str]) -> int:

@@ -117,7 +117,10 @@ class Evaluation:
 
 def _seen_note(scores: Scores) -> str:
     unseen, frames = scores.unseen, count(len(scores.answers), "frame")
-    note = f"The model has learnt from {scores.seen:,} of the {frames}, so these figures are too high."
+    note = (
+        f"The model has learnt from {scores.seen:,} of the {frames}, so these figures are too high. "
+        "Near-copies count, such as a resized frame or the next one in a video."
+    )
     if not unseen.total:
         return f"{note} Evaluate it on a new recording."
     return (

@@ -2,6 +2,7 @@
 
     samples/<label>/<take>/<file>         an ordinary labelled folder; a file's name says how it is read
     samples/<label>/<take>/.person        whose hand it is, where that is known
+    samples/<label>/<take>/.test          marks a take of a test split, which is never learnt from
     samples/<label>/.id                   tells it from others that have had its name, in the trash too
     models/<name>.npz
     trash/<when>/<label>/<take>/<file>    what one deletion removed,
@@ -11,6 +12,7 @@
 The folders are the only record, and each take or model moves in one rename, so a kill leaves none half done.
 """
 
+import os
 import shutil
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -36,7 +38,7 @@ from gesture.writing.atomic import replacing, write_whole
 from gesture.writing.scratch import LockedFolder
 
 CORRECTIONS = "corrections"
-_PERSON, _ID = ".person", ".id"
+_PERSON, _ID, _TEST = ".person", ".id", ".test"
 _NO_HAND = "_no-hand"  # in the name of a frame in which none was found when it was added
 _NAME_COUNT = count()
 
@@ -60,12 +62,17 @@ class Take:
     def person(self) -> str | None:
         return _text_of(self.folder / _PERSON)
 
+    @property
+    def is_test(self) -> bool:
+        return os.path.exists(self.folder / _TEST)  # noqa: PTH110 (never raises)
+
 
 @dataclass(frozen=True)
 class NewTake:
     label: str
     frames: Iterable[Frame]
     person: str | None = None
+    is_test: bool = False
 
 
 @dataclass(frozen=True)
@@ -141,6 +148,8 @@ class Workspace:
                     write_frame(frame, draft / (_unique_name() + marks))
                 if one.person and draft.exists():
                     (draft / _PERSON).write_text(one.person, encoding="utf-8", errors="replace")
+                if one.is_test and draft.exists():
+                    (draft / _TEST).touch()
             for take in takes:
                 if (draft := drafts / take.name).exists():
                     take.folder.parent.mkdir(parents=True, exist_ok=True)
@@ -244,7 +253,8 @@ class Workspace:
         for path in self.models():
             if path.stat().st_size == len(content) and path.read_bytes() == content:
                 return path
-        stem = checked_model_name(name)
+        # Numbers, tags and a browser's " (1)" can take a name that the app gave past the limit.
+        stem = checked_name(name.strip().removesuffix(".npz")[:MAX_LENGTH].rstrip(". "))
         with self._drafts() as drafts:
             draft = drafts / f"{stem}.npz"
             with replacing(draft) as file:

@@ -14,6 +14,7 @@ GOOD_FIT = 0.9  # accuracy on the training frames
 WIDE_GAP = 0.1  # between that and the held-out accuracy
 OFTEN = 0.15  # share of a label's frames that makes a confusion worth a sentence
 MOST_NAMED = 4
+STILL_POSES = "Teaching learns still poses only, so no number of takes teaches a swipe, a wave or a circle."
 
 
 def write_report(
@@ -29,7 +30,7 @@ def write_report(
         accuracy=assessment.curve[-1].held_out if assessment.curve else None,
         optimistic=bool(_one_take_labels(assessment)),
         summary=_summary(assessment),
-        advice=[*_fit(assessment), *_confusions(pairs), *_gaps(assessment), *notes, *_views(settings)],
+        advice=[*_mistakes(assessment, pairs), *_gaps(assessment), *notes, *_views(settings)],
         labels=labels,
         columns=columns,
         confusion=[[pairs[label, answer] for answer in columns] for label in labels],
@@ -44,6 +45,7 @@ def write_report(
         curve_training=[point.training for point in curve],
         curve_held_out=[point.held_out for point in curve],
         people=_people(samples, assessment),
+        folds=len(assessment.held_out.splits),
     )
 
 
@@ -74,7 +76,11 @@ def _summary(assessment: Assessment) -> str:
     labels = {sample.label for sample in tested}
     if alike := _one_take_labels(assessment):
         which = "each label" if len(labels) > 1 and set(alike) == labels else listed(alike)
-        takes = "no wholly new take" if held_out.part_seen else "only one take"
+        takes = (
+            "no wholly new take"
+            if set(alike) - set(held_out.folds.by_stretch) or held_out.seen_by_base
+            else "only one take"
+        )
         return (
             f"{figure}. This figure is optimistic: there is {takes} of {which}, and the frames of a "
             "take are much alike. Record another, at a different distance or angle."
@@ -119,6 +125,24 @@ def _people(samples: Sequence[Sample], assessment: Assessment) -> list[PersonSco
     return sorted(scores, key=lambda score: score["correct"] / score["total"])
 
 
+def _mistakes(assessment: Assessment, pairs: Counter[tuple[str, str]]) -> list[str]:
+    """Moves that share a pose are taken for each other both ways, and more takes would not part them."""
+    totals = Counter(truth for truth, _ in pairs.elements())
+    often = {
+        (truth, answer): count
+        for (truth, answer), count in pairs.most_common()
+        if truth != answer and count >= max(2, OFTEN * totals[truth])
+    }
+    are_alike = any(pair[::-1] in often for pair in often)
+    remedy = (
+        "Give gestures that look alike in a single frame different shapes."
+        if are_alike
+        else "If these are still poses, add takes that vary the distance, the angle and the person."
+    )
+    findings = [*_fit(assessment), *_confusions(often, pairs, totals)]
+    return [*findings, f"{STILL_POSES} {remedy}"] if findings else []
+
+
 def _fit(assessment: Assessment) -> list[str]:
     if not assessment.curve:
         return []
@@ -126,25 +150,24 @@ def _fit(assessment: Assessment) -> list[str]:
     if seen < GOOD_FIT:
         return [
             f"The model underfits: it gets only {seen:.0%} of its own training frames right. Delete frames "
-            "with a wrong label or a badly found hand, and make gestures that look alike more distinct."
+            "with a wrong label or a badly found hand."
         ]
     if seen - unseen > WIDE_GAP:
         return [
             f"The model overfits: it gets {seen:.0%} of its training frames right but {unseen:.0%} of new "
-            "ones. Record more takes, and vary the distance, the angle and the person."
+            "ones."
         ]
     return []
 
 
-def _confusions(pairs: Counter[tuple[str, str]]) -> list[str]:
-    totals = Counter(truth for truth, _ in pairs.elements())
+def _confusions(
+    often: dict[tuple[str, str], int], pairs: Counter[tuple[str, str]], totals: Counter[str]
+) -> list[str]:
     sentences: dict[frozenset[str], str] = {}
-    for (truth, answer), count in pairs.most_common():
-        if truth == answer or count < max(2, OFTEN * totals[truth]):
-            continue
+    for (truth, answer), count in often.items():
         share = f"{count} of its {totals[truth]} frames"
         if answer == OTHER:
-            sentence = f'"{truth}" was unknown in {share}: record more takes of it.'
+            sentence = f'"{truth}" was unknown in {share}.'
         else:
             back = f", and the reverse in {pairs[answer, truth]}" if pairs[answer, truth] else ""
             sentence = f'"{truth}" is confused with "{answer}" in {share}{back}.'
@@ -166,8 +189,14 @@ def _gaps(assessment: Assessment) -> list[str]:
         lost = sorted({*folds.by_person, *folds.by_take, *folds.by_stretch} - tested)
         rest = f" That leaves no frame of {listed(lost)} to test." if lost else ""
         sentences.append(f"The figure leaves out {struck}.{rest}")
-    if held_out.copies:
-        sentences.append("Copies also flatter the choice of C and gamma, so delete them.")
+    if copied := held_out.copied_takes:
+        takes = "One take is" if copied == 1 else f"{copied:,} takes are"
+        sentences.append(f"{takes} nearly the same as another, and held out together with that.")
+    if isinstance(held_out.asked, int) and len(held_out.splits) < held_out.asked:
+        sentences.append(
+            f"The figure is from {len(held_out.splits)} of the {held_out.asked} folds that you asked for: "
+            "there is no more to hold out, and folds never part people or takes."
+        )
     if folds.by_person and (alone := sorted(folds.by_take + folds.by_stretch)):
         sentences.append(
             f"Only one person shows {listed(alone)}, so the figure says nothing of other people there."

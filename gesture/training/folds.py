@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
 from gesture.training.samples import Sample
 from svm.model_selection import Split
+
+FoldCount = int | Literal["person"]  # at most so many, or one for each person
 
 
 @dataclass(frozen=True)
@@ -20,7 +23,7 @@ class Folds:
     untested: list[str]  # holding any out would leave none to train on
 
 
-def make_folds(samples: Sequence[Sample], chosen: np.ndarray, most: int) -> Folds:
+def make_folds(samples: Sequence[Sample], chosen: np.ndarray, most: FoldCount) -> Folds:
     """At most `most` splits of the samples numbered in `chosen`. Each trains on every label."""
     members: dict[str, list[int]] = {}
     for index in chosen.tolist():
@@ -33,8 +36,12 @@ def make_folds(samples: Sequence[Sample], chosen: np.ndarray, most: int) -> Fold
         next((count for count in (len(people[label]), len(takes[label])) if count > 1), len(own))
         for label, own in members.items()
     ]
-    count = int(np.clip(np.median(units), 2, most))
-    fold_of_person = _deal_people([own for own in people.values() if len(own) > 1], count)
+    if most == "person":
+        everyone = sorted({person for own in people.values() for person in own})
+        count, fold_of_person = max(2, len(everyone)), {name: fold for fold, name in enumerate(everyone)}
+    else:
+        count = int(np.clip(np.median(units), 2, most))
+        fold_of_person = _deal_people([own for own in people.values() if len(own) > 1], count)
 
     folds = Folds([], [], [], [], [])
     fold_of = np.full(len(samples), -1)

@@ -11,6 +11,7 @@ from gesture.training.augment import augment
 from gesture.training.directions import fit_directions
 from gesture.training.folds import make_folds
 from gesture.training.novelty import fit_novelty_detectors
+from gesture.training.options import SEARCHED, TrainOptions
 from gesture.training.samples import Sample
 from gesture.training.search import FOLDS, Search, Settings
 from svm import SVC
@@ -19,12 +20,12 @@ from svm import SVC
 class FreshLearner:
     is_quick = True
 
-    def __init__(self, samples: Sequence[Sample], kind: Kind) -> None:
-        self._samples, self._kind = samples, kind
+    def __init__(self, samples: Sequence[Sample], kind: Kind, given: TrainOptions = SEARCHED) -> None:
+        self._samples, self._kind, self._given = samples, kind, given
         self._examples = augment(samples, kind, NEWEST_VERSIONS[kind], reverse_fingers=True)
 
     def choose(self, chosen: np.ndarray) -> Settings:
-        return Search(self._samples, self._examples, chosen).settings()
+        return Search(self._samples, self._examples, chosen).settings(self._given)
 
     def fit(self, chosen: np.ndarray, settings: Settings) -> Classifier:
         examples = self._examples.of(chosen, mirror=settings.mirror)

@@ -42,7 +42,7 @@ def import_entries(
     """Stores all that can be read or, if interrupted, nothing. Entries without a label become `name`."""
     check_amount(entries)
     reader = _Reader(len(entries), options, on_progress)
-    groups: defaultdict[tuple[str, str | None, str], list[Entry]] = defaultdict(list)
+    groups: defaultdict[tuple[str, str | None, str, bool], list[Entry]] = defaultdict(list)
     for entry in entries:
         if entry.problem:
             reader.imported.problems.append(f"{entry.shown}: {entry.problem}")
@@ -50,13 +50,16 @@ def import_entries(
         if not entry.label:
             folder = PurePosixPath(entry.name).parent
             entry = replace(entry, label=name, take=str(folder) if folder.name else None)
-        groups[entry.label, entry.person, take_of(entry)].append(entry)
-    for label in {label for label, _, _ in groups}:
+        groups[entry.label, entry.person, take_of(entry), entry.split == "test"].append(entry)
+    for label in {label for label, *_ in groups}:
         try:
             checked_name(label)
         except InputError as error:
             raise InputError(f"nothing was added, since a gesture is called {label!r}: {error}") from error
-    new = [NewTake(label, reader.frames(own), person) for (label, person, _), own in groups.items()]
+    new = [
+        NewTake(label, reader.frames(own), person, is_test)
+        for (label, person, _, is_test), own in groups.items()
+    ]
     for take in workspace.add_takes(new, reader.has_hand):
         if count := len(take.files):
             reader.imported.frames[take.label] = reader.imported.frames.get(take.label, 0) + count

@@ -10,6 +10,7 @@ from gesture.model.classifier import Classifier
 from gesture.model.seen import REPORT_KEY
 from gesture.sources.frame import Kind
 
+CAMERAS: dict[Kind, str] = {"depth": "a depth camera", "colour": "a webcam or photos"}
 _DOUBTFUL = (
     "An earlier release worked out this figure, and took frames that the base model had learnt from as "
     "held out. Unless the base was the shipped model, it may be too high."
@@ -28,11 +29,12 @@ OnProgress = Callable[[Progress], None]
 
 @dataclass(frozen=True)
 class Skipped:
-    """A frame that was left out."""
+    """Frames that were left out."""
 
     path: str
     reason: str
     failed: bool = False  # it could not be read, as opposed to showing no hand
+    frames: int = 1
 
 
 class PersonScore(TypedDict):
@@ -42,6 +44,21 @@ class PersonScore(TypedDict):
     correct: int
     total: int
     takes: NotRequired[list[str]]  # the digest of the first frame of each, in hexadecimal
+
+
+class TestScore(TypedDict):
+    """On a data set's test split, as `evaluate` counts: a frame without a hand is wrong."""
+
+    total: int  # without the copies
+    correct: int
+    accuracy: float | None
+    interval: list[float] | None
+    copies: int  # frames that were left out, since the classifier has learnt from them or their near-copies
+    labels: list[str]
+    columns: list[str]  # the gestures, and then
+    statuses: int  # so many statuses
+    confusion: list[list[int]]
+    summary: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,6 +84,8 @@ class ClassifierReport:
     curve_training: list[float] = field(default_factory=list)  # the accuracy on those
     curve_held_out: list[float] = field(default_factory=list)  # and on held-out frames
     people: list[PersonScore] = field(default_factory=list)  # worst first
+    folds: int | None = None  # that `accuracy` comes from
+    test: TestScore | None = None
 
     def as_validation(self) -> dict[str, Any]:
         return {REPORT_KEY: asdict(self)}
@@ -113,11 +132,25 @@ def report_text(classifiers: Mapping[Kind, Classifier]) -> str:
         if report := ClassifierReport.of(classifier):
             frames = sum(report.counts.values())
             lines += [f"Taught from {frames:,} frames, with C = {report.C:g} and gamma = {report.gamma:.3g}."]
-            lines += [report.summary, *_people_lines(report.people), *report.advice]
+            lines += [report.summary, *([report.test["summary"]] if report.test else [])]
+            lines += [*_people_lines(report.people), *report.advice]
         if note := version_note(kind, classifier):
             lines.append(note)
         paragraphs.append("\n  ".join(map(printable, lines)))
+    for kind in sorted(NEWEST_VERSIONS.keys() - classifiers.keys()):
+        paragraphs.append(f"It knows no gesture in {kind} frames, as from {CAMERAS[kind]}.")
     return "\n".join(paragraphs)
+
+
+def report_record(classifiers: Mapping[Kind, Classifier]) -> dict[Kind, dict[str, Any]]:
+    """For `gesture train --format json`. A classifier without a report has only its gestures."""
+    record: dict[Kind, dict[str, Any]] = {}
+    for kind, classifier in sorted(classifiers.items()):
+        record[kind] = {"gestures": classifier.gestures}
+        if report := ClassifierReport.of(classifier):
+            people = [{key: value for key, value in one.items() if key != "takes"} for one in report.people]
+            record[kind] |= asdict(report) | {"people": people}
+    return record
 
 
 def _people_lines(people: list[PersonScore]) -> list[str]:

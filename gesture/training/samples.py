@@ -4,8 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from gesture.errors import InputError
 from gesture.hands.hand import Hand
+from gesture.model.fingerprint import fingerprints
 from gesture.model.prediction import NONE, OTHER
 from gesture.model.seen import digest
 from gesture.sources import read_frames
@@ -29,6 +32,7 @@ class Sample:
     person: str = ""  # empty if not known
     take: str = ""
     digest: bytes = b""  # of its frame
+    prints: np.ndarray | None = None  # likewise: its fingerprints
 
 
 def check_amount(entries: Sequence[Entry]) -> None:
@@ -60,12 +64,13 @@ def collect(
         on_progress(Progress("Finding hands", done, len(entries)))
         # What passes for a hand where there is none should be `unknown`.
         label, take = OTHER if entry.label == NONE else entry.label, take_of(entry)
+        person = entry.person or ""
         found.append((entry, []))
         for frame in _readable_frames(entry, options, on_skipped):
             if (frame_count := frame_count + 1) > MAX_FRAMES:
                 raise InputError(_TOO_MANY)
             hand = next(iter(find_hands(frame, patch_versions[frame.kind], doubtful=True).hands), None)
-            sample = Sample(hand, label, entry.person or "", take, digest(frame)) if hand else None
+            sample = hand and Sample(hand, label, person, take, digest(frame), fingerprints(frame, hand))
             found[-1][1].append((frame.kind, sample))
     on_progress(Progress("Finding hands", len(entries), len(entries)))
     takes_doubtful = _has_doubted_gesture([(entry.label, one) for entry, own in found for _, one in own])
@@ -78,7 +83,7 @@ def collect(
             samples.setdefault(kind, []).append(sample)
         if len(kept) < len(own) and entry.label != NONE:
             share = f" in {len(own) - len(kept)} of its {len(own)} frames" * bool(kept)
-            on_skipped(Skipped(entry.shown, f"no hand found{share}"))
+            on_skipped(Skipped(entry.shown, f"no hand found{share}", frames=len(own) - len(kept)))
     _check_every_gesture_has_hands(entries, samples)
     return samples
 

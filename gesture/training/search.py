@@ -8,6 +8,7 @@ import numpy as np
 from gesture.model.classifier import with_direction
 from gesture.training.augment import Examples
 from gesture.training.folds import make_folds, thinned
+from gesture.training.options import SEARCHED, TrainOptions
 from gesture.training.samples import Sample
 from svm.model_selection import GridSearch, Split, grid_search
 
@@ -57,18 +58,24 @@ class Search:
                 best, least = rival, error
         return best
 
-    def settings(self) -> Settings:
-        """`views`, then the most usual C and gamma that score within a standard error of the best."""
-        settings = self.views()
-        if not self._splits:
-            return settings
-        grid = self._grid(settings, CS, [factor / self._spread for factor in GAMMA_FACTORS])
+    def settings(self, given: TrainOptions = SEARCHED) -> Settings:
+        """`views`, then the most usual C and gamma that score within a standard error of the best.
+
+        A value that is `given` is the only one tried.
+        """
+        usual = self.views()
+        usual = replace(usual, C=float(given.C or usual.C), gamma=float(given.gamma or usual.gamma))
+        if not self._splits or (given.C and given.gamma):
+            return usual
+        Cs = [usual.C] if given.C else CS
+        gammas = [usual.gamma] if given.gamma else [factor / self._spread for factor in GAMMA_FACTORS]
+        grid = self._grid(usual, Cs, gammas)
         least = grid.best_error
         noise = np.sqrt(least * (1 - least) / len(self._chosen))
-        usual = CS.index(USUAL_C), GAMMA_FACTORS.index(USUAL_GAMMA_FACTOR)
+        start = Cs.index(usual.C), gammas.index(usual.gamma)
         good = np.argwhere(grid.validation_error <= least + noise + 1e-9)
-        row, column = min(good, key=lambda cell: (np.abs(cell - usual).sum(), grid.validation_error[*cell]))
-        return replace(settings, C=CS[row], gamma=float(grid.gammas[column]), grid=grid)
+        row, column = min(good, key=lambda cell: (np.abs(cell - start).sum(), grid.validation_error[*cell]))
+        return replace(usual, C=Cs[row], gamma=float(grid.gammas[column]), grid=grid)
 
     def _error(self, settings: Settings) -> float:
         return self._grid(settings, [settings.C], [settings.gamma]).best_error

@@ -48,7 +48,9 @@ def models() -> dict[str, Path | None]:
 
 
 def short_name(name: str) -> str:
-    return name.removesuffix(".npz")
+    """A user's model keeps its suffix where it would pass for a shipped one."""
+    stem = name.removesuffix(".npz")
+    return name if stem.casefold().endswith("(shipped)") else stem
 
 
 def model_name() -> str:

@@ -65,7 +65,8 @@ def test_record_two_gestures_train_and_see_them_live(page, own_app, camera, hand
     expect(page.get_by_text("my model is trained, and in use.")).to_be_visible()
     for figure in ("Confusion matrix", "C × gamma", "Learning curve"):
         expect(page.get_by_text(figure, exact=True)).to_be_visible()
-    expect(page.get_by_test_id("stVegaLiteChart")).to_have_count(2)
+    expect(page.get_by_role("table", name="each C and gamma")).to_be_visible()
+    expect(page.get_by_role("img", name="Learning curve chart")).to_be_visible()
     with page.expect_download() as download:
         press(page, "Download the model")
     assert set(Recognizer.load(download.value.path()).labels) == set(shown)

@@ -1,5 +1,6 @@
 """The Teach page over several days: it loses nothing, and says what it has."""
 
+import re
 import shutil
 import time
 from contextlib import contextmanager
@@ -20,7 +21,7 @@ from gesture.bundled import bundled
 from gesture.hands import NEWEST_VERSIONS
 from gesture.sources import write_frame
 from gesture.sources.frame import Frame
-from gesture.storage.workspace import Workspace
+from gesture.storage.workspace import NewTake, Workspace
 from gesture.ui.live.recording import TAKE_FRAMES
 
 SIGNS = {"one": "1", "open": "5"}
@@ -58,9 +59,13 @@ def older(tmp_path_factory):
     return (folder / "m.npz").read_bytes()
 
 
+def will_know(depth, colour="no gesture"):
+    return re.compile(rf"will know\s*with a depth camera: {depth}\s*with a webcam or photos: {colour}$")
+
+
 def train_only_my_gestures(page):
     choose(page, "Add my gestures to", "Nothing: only my gestures")
-    expect(page.get_by_text("The new model will know")).to_have_text("The new model will know one open")
+    expect(page.get_by_text("The new model will know")).to_have_text(will_know("one open"))
     page.get_by_role("button", name="Train", exact=True).click()
     expect(page.get_by_role("button", name="Cancel")).to_be_visible()
 
@@ -190,14 +195,14 @@ def test_it_says_which_deleted_gesture_would_live_on(page, workspace, older):
     workspace.add_model("mine.npz", older)
     page.goto("/teach")
     plan = page.get_by_text("The new model will know")
-    expect(plan).to_have_text("The new model will know 1 2 3 4 5 one open")
+    expect(plan).to_have_text(will_know("1 2 3 4 5 one open", "1 2 3 4 5"))
     choose(page, "Add my gestures to", "mine")
-    expect(plan).to_have_text("The new model will know one open wave")
+    expect(plan).to_have_text(will_know("one open wave"))
     warning = page.get_by_test_id("stAlertContentWarning")
     expect(warning).to_contain_text('"wave" has no samples here, but lives on through “mine”')
     expect(warning).to_contain_text("older hand finder")
     press(page, "Start again from the shipped model")
-    expect(plan).to_have_text("The new model will know 1 2 3 4 5 one open")
+    expect(plan).to_have_text(will_know("1 2 3 4 5 one open", "1 2 3 4 5"))
     expect(warning).to_be_hidden()
 
 
@@ -294,3 +299,20 @@ def test_a_restart_keeps_the_picked_model_and_tells_of_a_training_that_was_cut_o
         expect(notice).to_be_hidden()
     assert Recognizer.load(workspace.models()[0]).labels == ["one", "open"]
     assert not list(workspace.root.glob(".training*"))
+
+
+def test_a_double_click_deletes_one_take_and_the_trash_tells_whose_it_was(page, workspace):
+    frame = Frame(np.full((48, 64), 500, np.uint16), "depth")
+    workspace.add_takes([NewTake("wave", [frame], person) for person in ("Ann", "Bo")])
+    page.goto("/teach")
+    page.get_by_role("button", name="Delete take").last.dblclick()
+    page.get_by_text("Trash", exact=True).click()
+    expect(page.get_by_text(re.compile(r"by Bo, added .*, deleted "))).to_be_visible()
+    assert [take.person for take in workspace.takes("wave")] == ["Ann"]
+    expect(page.get_by_text("already gone")).to_have_count(0)
+
+
+def test_a_model_that_is_named_like_the_shipped_one_can_be_told_from_it(page, workspace, older):
+    workspace.remember_model(workspace.add_model("Digits 1 to 5 (shipped).npz", older).name)
+    page.goto("/teach")
+    expect(model_picker(page)).to_have_value("Digits 1 to 5 (shipped).npz")

@@ -1,6 +1,7 @@
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -285,3 +286,8 @@ def test_the_picked_model_follows_a_rename_and_a_restored_one_replaces_none(work
         "b-2.npz": depth,
     }
     assert workspace.trash() == []
+
+
+def test_a_model_whose_name_has_grown_past_the_limit_can_be_added(tmp_path):
+    content = (Path(__file__).parents[1] / "model/stored/format-1.npz").read_bytes()
+    assert Workspace(tmp_path).add_model("m" * 49 + ".previous.npz", content).name == "m" * 49 + ".npz"

@@ -103,6 +103,14 @@ def test_overfitting_and_the_confused_pair_are_named():
     assert '"b"' in confusion
 
 
+def test_moves_of_one_pose_are_not_answered_with_more_takes():
+    moves = ("swipe left", "swipe right")
+    takes = [drawn("five", moves[n % 2], 6, seed=n, take=str(n)) for n in range(6)]
+    advice = " ".join(report_on([sample for take in takes for sample in take]).advice)
+    assert "still poses only" in advice
+    assert "add takes" not in advice and "record" not in advice.lower().replace("recorded", "")
+
+
 def test_the_same_frames_under_two_labels_underfit():
     report = report_on(drawn("five", "a") + drawn("five", "b") + drawn("fist"))
     assert any(sentence.startswith("The model underfits") for sentence in report.advice)

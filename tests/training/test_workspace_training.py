@@ -1,7 +1,6 @@
 """Bringing files into a workspace, and what training on it will give."""
 
 import shutil
-from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -14,7 +13,6 @@ from gesture.sources import read_frame
 from gesture.sources.datasets.gather import gather_labelled
 from gesture.storage.workspace import Workspace
 from gesture.training.importing import import_entries
-from gesture.training.plans import Plan, extension_plan, renewal_plan
 from gesture.training.workspace_job import Request, WorkspaceJob, cut_off_trainings
 
 FRAME = sorted(bundled("samples/5").iterdir())[0]
@@ -84,18 +82,6 @@ def test_a_label_that_cannot_be_a_folder_is_named_and_nothing_is_added(workspace
     with pytest.raises(InputError, match="'up/down'"):
         import_entries(workspace, sort_out([tmp_path / "in"]).entries)
     assert workspace.labels() == []
-
-
-def test_plans_tell_the_shipped_digits_from_gestures_that_have_lost_their_samples():
-    def model(labels, projection):
-        return SimpleNamespace(labels=labels, classifiers={"depth": SimpleNamespace(projection=projection)})
-
-    shipped, labels = model(["1", "2"], True), ["2", "FIST", "new", "other", "none"]
-    extended, fresh = model(["1", "2", "fist", "wave"], True), model(["1", "fist"], None)
-    assert extension_plan(labels, None, shipped) == Plan(["2", "FIST", "new"], [], [])
-    assert extension_plan(labels, extended, shipped) == Plan(["2", "fist", "new"], ["1"], ["wave"])
-    assert renewal_plan(labels, extended, shipped) == Plan(["2", "fist"], ["1"], ["wave"])
-    assert renewal_plan(labels, fresh, shipped) == Plan(["fist"], [], ["1"])
 
 
 def test_a_training_that_is_killed_before_its_app_is_offered_again(workspace):

@@ -7,6 +7,7 @@ import streamlit as st
 from gesture.errors import InputError
 from gesture.evaluation.phrases import count as counted
 from gesture.model.prediction import NONE, OTHER
+from gesture.training.advice import STILL_POSES
 from gesture.ui import session
 from gesture.ui.components.storing import at_once, show_failure
 from gesture.ui.components.widgets import plain, sentence
@@ -30,6 +31,7 @@ def show_adding() -> None:
             icon=":material/radio_button_checked:",
             on_click=at_once("record", _record),
         )
+    st.caption(STILL_POSES)
     messages = st.container()
     # Only the hand matters here, and the shipped model takes every kind of frame.
     tab = viewer(session.shipped_recognizer(), teaching=True)

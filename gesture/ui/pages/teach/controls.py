@@ -13,7 +13,10 @@ from gesture.ui.components.widgets import plain, sentence
 
 
 def delete_button(path: Path, text: str) -> None:
-    delete = session.workspace().delete
+    def delete(path: Path) -> None:
+        if path.exists():  # the first click of two has done it
+            session.workspace().delete(path)
+
     st.button(
         text, key=f"delete/{path}", type="tertiary", size="small", on_click=attempt, args=(delete, path)
     )

@@ -68,6 +68,10 @@ def _show_gesture(workspace: Workspace, label: str) -> None:
                 with st.grid(_PREVIEWS, min_column_width=24, wrap=False, gap="xxsmall"):
                     for file in _previews(take.files, handless):
                         _show_thumbnail(file, label)
+                if take.is_test:
+                    st.badge(
+                        "test", color="gray", help="From a test split: tested on, and never learnt from."
+                    )
                 delete_button(take.folder, "Delete take")
 
 

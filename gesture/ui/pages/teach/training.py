@@ -7,15 +7,19 @@ import streamlit as st
 
 from gesture.errors import GestureError, InputError
 from gesture.evaluation.phrases import count as counted
+from gesture.hands import NEWEST_VERSIONS
 from gesture.model.model import Model
 from gesture.model.prediction import NONE, OTHER
+from gesture.sources.datasets.labels import folded
 from gesture.storage.names import MAX_LENGTH
+from gesture.training import plans
 from gesture.training.advice import listed
-from gesture.training.plans import extends_shipped, extension_plan, has_older_finder, renewal_plan
+from gesture.training.report import CAMERAS
 from gesture.training.workspace_job import Request, WorkspaceJob
 from gesture.ui import importer, session, trainer
 from gesture.ui.components.storing import at_once, show_failure
 from gesture.ui.components.widgets import plain, show_error
+from gesture.ui.pages.teach.cameras import show_gestures
 
 _NO_BASE = "Nothing: only my gestures"
 _POLL_SECONDS = 0.5
@@ -24,6 +28,7 @@ _RENEWED = " (new finder)"
 
 def show_training() -> None:
     models, labels = session.models(), session.workspace().labels()
+    stock = plans.stock_of(session.workspace())
     bases = [session.SHIPPED, _NO_BASE, *list(models)[1:]]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         base = st.selectbox(
@@ -36,7 +41,7 @@ def show_training() -> None:
         show_failure("train")
         try:
             if labels and not trainer.running():
-                _show_plan(labels, None if base == _NO_BASE else session.load(models[base]), base)
+                _show_plan(stock, None if base == _NO_BASE else session.load(models[base]), base)
         except GestureError as error:
             show_error(error)
     job = trainer.followed()
@@ -52,7 +57,7 @@ def show_training() -> None:
     if "trained" in st.session_state:
         _tell_outcome(st.session_state["trained"])
     try:
-        _offer_renewal(labels)
+        _offer_renewal(stock)
     except GestureError as error:
         show_error(error)
 
@@ -69,21 +74,21 @@ def _start(request: Request) -> None:
     trainer.followed()
 
 
-def _show_plan(labels: list[str], base: Model | None, base_name: str) -> None:
-    plan = extension_plan(labels, base, session.shipped_recognizer())
-    badges = [
-        f":{'orange' if label in plan.without_samples else 'gray'}-badge[{plain(label)}]"
-        for label in plan.gestures
-    ]
-    st.markdown(f"The new model will know {' '.join(badges) or 'no gesture'}")
+def _show_plan(stock: plans.Stock, base: Model | None, base_name: str) -> None:
+    plan = plans.extension_plan(stock, base)
+    gone = plans.without_samples(plan, base, session.shipped_recognizer()) if base else []
+    if plan.works:
+        show_gestures("The new model will know", plan.known, gone)
+    if obstacles := _obstacles(plan):
+        st.warning(plain(" ".join(obstacles)), icon=":material/warning:")
     if base is None or base_name == session.SHIPPED:
         return
     name = f"“{session.short_name(base_name)}”"
     lines = [f"It keeps all that {name} has learnt, also from frames that you have deleted since."]
-    if gone := plan.without_samples:
+    if gone:
         verbs = "has no samples here, but lives" if len(gone) == 1 else "have no samples here, but live"
         lines.insert(0, f"{listed(gone)} {verbs} on through {name}.")
-    if has_older_finder(base):
+    if plans.has_older_finder(base):
         lines.append("It also stays on that model’s older hand finder.")
     (st.warning if gone else st.caption)(plain(" ".join(lines)))
     st.button(
@@ -94,29 +99,48 @@ def _show_plan(labels: list[str], base: Model | None, base_name: str) -> None:
     )
 
 
-def _offer_renewal(labels: list[str]) -> None:
-    path, model = session.model_path(), session.recognizer()
-    if path is None or not has_older_finder(model):
-        return
-    plan = renewal_plan(labels, model, session.shipped_recognizer())
-    lines = [f"“{path.stem}” uses an older hand finder, and keeps working as it is."]
-    if not plan.taught:
+def _obstacles(plan: plans.Plan) -> list[str]:
+    lines = [
+        f"The samples from {CAMERAS[kind]} can’t be learnt: they show only {listed([label])}, and a model "
+        "needs two labels for each camera."
+        for kind, label in plan.left_out.items()
+    ]
+    if plan.without_hands:
         lines.append(
-            "It can’t be trained again with the newest, since none of its gestures has samples here."
+            f"No sample of {listed(plan.without_hands)} shows a hand. Add some that do, or delete them."
         )
-    else:
-        lines.append(f"A new model beside it can learn {listed(plan.taught)} from your samples.")
-        if plan.digits:
-            lines.append(f"It gets {listed(plan.digits)} from the shipped model.")
-        if plan.without_samples:
-            lines.append(f"It won’t know {listed(plan.without_samples)}, for want of samples.")
+    return lines or ["There are no samples to learn from: a test split is only tested on."] * (not plan.works)
+
+
+def _offer_renewal(stock: plans.Stock) -> None:
+    path, model = session.model_path(), session.recognizer()
+    if path is None or not plans.has_older_finder(model):
+        return
+    names = plans.renewed_labels(stock, model)
+    plan = plans.renewal_plan(stock, names, model, session.shipped_recognizer())
+    lines = [f"“{path.stem}” uses an older hand finder, and keeps working as it is."]
+    older = [kind for kind in model.classifiers if model.patch_version(kind) < NEWEST_VERSIONS[kind]]
+    if lacking := [kind for kind in older if not plan.taught.get(kind)]:
+        lines.append(
+            f"It can’t be trained again with the newest, since too few of its gestures have samples from "
+            f"{CAMERAS[lacking[0]]} here."
+        )
+        st.info(plain(" ".join(lines)), icon=":material/upgrade:")
+        return
+    taught = sorted({label for labels in plan.taught.values() for label in labels})
+    lines.append(f"A new model beside it can learn {listed(taught)} from your samples.")
+    for kind, lost in plans.lost_gestures(model, plan, names).items():
+        lines.append(f"It won’t know {listed(lost)} with {CAMERAS[kind]}, for want of such samples.")
+    lines += [
+        f"{listed([label])} takes the place of {listed([name])}."
+        for label, name in names.items()
+        if folded(label) != folded(name)
+    ]
     st.info(plain(" ".join(lines)), icon=":material/upgrade:")
-    if plan.taught:
-        name = path.stem[: MAX_LENGTH - len(_RENEWED)] + _RENEWED
-        request = Request(name, extends_shipped(model), only=[*plan.taught, OTHER, NONE])
-        st.button(
-            "Train it again with the newest finder", on_click=at_once("train", partial(_start, request))
-        )
+    show_gestures("That model will know", plan.known)
+    name = path.stem[: MAX_LENGTH - len(_RENEWED)] + _RENEWED
+    request = Request(name, plans.extends_shipped(model), only=[*taught, OTHER, NONE])
+    st.button("Train it again with the newest finder", on_click=at_once("train", partial(_start, request)))
 
 
 @st.fragment(run_every=_POLL_SECONDS)
@@ -141,7 +165,7 @@ def _tell_outcome(job: WorkspaceJob) -> None:
             if st.button("Try it live", type="primary", icon=":material/videocam:"):
                 session.go_to("Live")
     if status.skipped:
-        with st.expander(f"Left out: {counted(len(status.skipped), 'frame')}"):
+        with st.expander(f"Left out: {counted(sum(one.frames for one in status.skipped), 'frame')}"):
             samples = str(session.workspace().samples)
             st.text(
                 "\n".join(
