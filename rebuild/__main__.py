@@ -13,12 +13,14 @@ from typing import Any
 
 from gesture.bundled import bundled
 from gesture.hands.depth.network import FOLDER
-from gesture.model.file import save_model, shipped_path
+from gesture.model.classifier import Classifier
+from gesture.model.file import SIGNS_PATH, load_model, save_model, shipped_path
 from gesture.render.folder import write_frames
+from gesture.sources.frame import Kind
 from rebuild import colour
-from rebuild.depth.classifier import build_depth_classifier
+from rebuild.depth.classifier import build_depth_classifier, build_depth_signs
 
-PARTS = ("networks", "depth", "colour", "samples")
+PARTS = ("networks", "depth", "colour", "depth-signs", "colour-signs", "samples")
 _CHECKPOINTS = Path("build/checkpoints")
 
 
@@ -32,9 +34,18 @@ def rebuild(part: str, seed: int, settings: dict[str, Any]) -> None:
         save_model(shipped_path("depth"), {"depth": build_depth_classifier(seed, **settings)})
     elif part == "colour":
         save_model(shipped_path("colour"), {"colour": colour.build(seed, **settings)})
+    elif part == "depth-signs":
+        _save_signs("depth", build_depth_signs(seed, **settings))
+    elif part == "colour-signs":
+        _save_signs("colour", colour.build_signs(seed, **settings))
     else:
         shutil.rmtree(bundled("samples"), ignore_errors=True)
         write_frames(bundled("samples"), **settings)
+
+
+def _save_signs(kind: Kind, classifier: Classifier) -> None:
+    others = load_model(SIGNS_PATH) if SIGNS_PATH.exists() else {}
+    save_model(SIGNS_PATH, others | {kind: classifier})
 
 
 def main() -> None:

@@ -8,9 +8,10 @@ from gesture.hands import NEWEST_VERSIONS
 from gesture.hands.colour.version_1 import draw_patch
 from gesture.model.classifier import Classifier
 from gesture.model.prediction import OTHER
-from gesture.render.poses import Pose, Thumb, named_pose, random_pose
-from rebuild.colour_hands import reported_joints
+from gesture.render.poses import Pose, Thumb, as_a_sign, named_pose, random_form, random_pose
+from rebuild.colour_hands import reported_joints, reported_sign
 from rebuild.fitting import fit_classifier
+from rebuild.signs import label_among_signs, random_sign_form, with_directions
 
 # 3 has three forms, and `other` has many. 4 and 5 get more since a flat hand lies so close to them.
 _SHARES = {"1": 0.108, "2": 0.108, "3": 0.189, "4": 0.12, "5": 0.15, OTHER: 0.325}
@@ -19,12 +20,34 @@ _NEAR_MISSES = {"horns": 0.055, "thumb+index": 0.018}
 # A flat hand is the commonest shape of people who talk or sign, and how a few show a 5.
 # These shares of `other` leave it in doubt, so that a stream enters it only if it is held for long.
 _FLAT: dict[Thumb, float] = {"out": 0.016, "beside": 0.025}
+_MORE_SIGNS = 0.3  # of the skeletons of the model `signs`
 
 
 def build(seed: int = 0, count: int = 45_000) -> Classifier:
     """A classifier fitted to `count` skeletons, with an eighth as many again to choose C and gamma."""
     rng = np.random.default_rng(seed)
     return fit_classifier(NEWEST_VERSIONS["colour"], *_patches(count, rng), *_patches(count // 8, rng))
+
+
+def build_signs(seed: int, count: int, vectors: int) -> Classifier:
+    """The same for the model `signs`, with at most `vectors` support vectors."""
+    rng = np.random.default_rng([seed, 5])
+    training, validation = _sign_patches(count, rng), _sign_patches(count // 8, rng)
+    return with_directions(fit_classifier(NEWEST_VERSIONS["colour"], *training, *validation, vectors))
+
+
+def _sign_patches(count: int, rng: np.random.Generator) -> tuple[np.ndarray, list[str]]:
+    labels = rng.choice(list(_SHARES), count, p=list(_SHARES.values())).tolist()
+    poses = [_pose_among_signs(label, rng) for label in labels]
+    patches = np.array([draw_patch(reported_sign(pose, rng)) for pose in poses])
+    return patches, [label_among_signs(pose.form) or OTHER for pose in poses]
+
+
+def _pose_among_signs(label: str, rng: np.random.Generator) -> Pose:
+    form = random_sign_form(rng) if rng.random() < _MORE_SIGNS else random_form(label, rng)
+    if form == "ok":  # In a skeleton, a tight ring can't be told from a thumb that holds the index down.
+        form = "middle+ring+little"
+    return as_a_sign(named_pose(form, rng), rng)
 
 
 def _patches(count: int, rng: np.random.Generator) -> tuple[np.ndarray, list[str]]:

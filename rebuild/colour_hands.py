@@ -8,12 +8,28 @@ from gesture.render.poses import Pose
 from gesture.render.skeleton import landmarks, rotation
 
 _ALONG_FINGER = np.array([0.25, 0.6, 0.85, 1.0])[:, None]  # errors grow from knuckle to tip
+_RING_YAW = 35  # degrees; people turn a ring so that one can see through it
 
 
 def reported_joints(pose: Pose, rng: np.random.Generator) -> np.ndarray:
     """The (21, 3) joints of a hand in `pose`, with the network's habits and errors."""
     joints = _habits(landmarks(_relaxed(pose, rng), rng), rng)
     return _misread(_seen(joints, rng), rng)
+
+
+def reported_sign(pose: Pose, rng: np.random.Generator) -> np.ndarray:
+    """The same among signs, which differ in finer things than digits do. Many hands are read more exactly."""
+    joints = _habits(landmarks(_relaxed(pose, rng), rng), rng)
+    if not pose.raised[0]:  # A lowered index is reported short.
+        joints[6:9] = joints[5] + (joints[6:9] - joints[5]) * (
+            1,
+            rng.uniform(0.3, 1) if pose.raised[1] else 1,
+            1,
+        )
+    if pose.thumb == "ring":  # A ring is seldom reported closed: the thumb runs on past the index.
+        joints[3:5] += rng.uniform(0.2, 1) * np.array([[6, -8, 0], [24, -14, 0]])
+    seen = _seen(joints, rng, _RING_YAW * (pose.thumb == "ring"))
+    return seen + rng.uniform(0.35, 1.1) * (_misread(seen.copy(), rng) - seen)
 
 
 def _relaxed(pose: Pose, rng: np.random.Generator) -> Pose:
@@ -33,9 +49,9 @@ def _habits(joints: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     return joints
 
 
-def _seen(joints: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+def _seen(joints: np.ndarray, rng: np.random.Generator, usual_yaw: float = 0) -> np.ndarray:
     """From the front or the back, in perspective."""
-    yaw = rng.normal(0, 28) + 180 * (rng.random() < 0.25)
+    yaw = rng.normal(usual_yaw, 28) + 180 * (rng.random() < 0.25)
     joints = (joints - joints[9]) @ (
         rotation(0, np.radians(rng.normal(0, 20))) @ rotation(1, np.radians(yaw))
     ).T

@@ -11,7 +11,6 @@ from svm import SVC
 from svm.model_selection import Split, grid_search
 
 _AXES = 160
-_MOST_VECTORS = 13_000  # 5 MB
 _CS = (1.5, 3.0, 6.0)
 _GAMMAS = np.array([0.5, 1.0, 2.0])  # times the inverse of the features' total variance
 _POWERS = np.geomspace(0.5, 2, 21)
@@ -27,6 +26,7 @@ def fit_classifier(
     labels: Sequence[str] | np.ndarray,
     validation_patches: np.ndarray,
     validation_labels: Sequence[str] | np.ndarray,
+    most_vectors: int = 13_000,  # 5 MB, for six labels
 ) -> Classifier:
     """Patches are shaped (n, 64, 64), in random order; any that are copies of others come last."""
     projection = _principal_axes(hog_features(patches[:_MOST_FOR_AXES]))
@@ -45,7 +45,7 @@ def fit_classifier(
     if len(rows) > _MOST_FOR_CALIBRATION:
         # Cross-validating all rows would take most of the build, so the part's sigmoids serve the whole.
         sigmoids = svm.to_arrays()
-        whole = compacted(svm.set_params(probability=False).fit(rows, truth), _MOST_VECTORS)
+        whole = compacted(svm.set_params(probability=False).fit(rows, truth), most_vectors)
         svm = _recalibrated(sigmoids | whole.to_arrays(), held_rows, held_truth)
     named = svm.classes_[svm.predict_proba(held_rows).argmax(axis=1)]
     validation = {

@@ -16,6 +16,7 @@ from gesture.actions.home_assistant import DISCOVERY_PREFIX, Device
 from gesture.actions.rules import Rule, Rules
 from gesture.actions.table import Table, flag, from_home, listed, one_of, seconds, text, word
 from gesture.errors import InputError
+from gesture.model.file import model_file
 from gesture.sources.frame import Kind, Near
 from gesture.streaming.events import MOVES, SWIPES, event_labels
 from gesture.streaming.options import DEFAULTS, WatchOptions
@@ -74,7 +75,7 @@ class RulesFile:
 
     def _model(self, value: object) -> Path:
         refuse_url(text(value))
-        return self._path.parent / from_home(text(value))
+        return model_file(from_home(text(value)), self._path.parent)
 
     def _broker(self) -> Broker | None:
         if (values := self._top.get("mqtt", _table)) is None:

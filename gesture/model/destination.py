@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 from gesture.errors import InputError, ModelError
 from gesture.model.classifier import Classifier
-from gesture.model.file import KINDS, save_model, shipped_path
+from gesture.model.file import KINDS, SIGNS_PATH, save_model, shipped_path
 from gesture.sources.frame import Kind
 from gesture.urls import refuse_url
 from gesture.writing.atomic import replacing
@@ -53,7 +53,7 @@ def save_user_model(path: Path, classifiers: Mapping[Kind, Classifier]) -> Path 
 
 def _check_name(path: Path) -> None:
     refuse_url(path)
-    shipped = [*map(shipped_path, KINDS), *Path(__file__).parents[1].glob("hands/*/*")]
+    shipped = [*map(shipped_path, KINDS), SIGNS_PATH, *Path(__file__).parents[1].glob("hands/*/*")]
     if os.path.realpath(path) in map(os.path.realpath, shipped):
         raise InputError(f"{path} is a shipped model; save yours under another name")
     if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir may raise)

@@ -7,6 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Mapping
 from dataclasses import asdict
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, get_args
 
@@ -29,6 +30,8 @@ FORMAT_VERSION = 2
 KINDS: tuple[Kind, ...] = get_args(Kind)
 MAX_BYTES = 256 * 2**20  # of the file, and of its arrays once unpacked
 HOG_LENGTH = 1764
+SIGNS = "signs"
+SIGNS_PATH = bundled(f"models/{SIGNS}.npz")
 _DAMAGE = (
     ValueError,
     OverflowError,
@@ -45,6 +48,12 @@ Arrays = dict[str, np.ndarray]
 
 def shipped_path(kind: Kind) -> Path:
     return bundled(f"models/{kind}.npz")
+
+
+def model_file(name: str | PathLike[str], folder: Path = Path()) -> Path:
+    """The file that `name` means, from `folder`. "signs" is shipped, unless a file is so named."""
+    path = folder / name
+    return SIGNS_PATH if fspath(name) == SIGNS and not path.is_file() else path
 
 
 def model_bytes(classifiers: Mapping[Kind, Classifier]) -> bytes:

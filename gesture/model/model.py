@@ -10,7 +10,7 @@ from gesture.hands import NEWEST_VERSIONS
 from gesture.hands.hand import Hand
 from gesture.model.classifier import Classifier
 from gesture.model.destination import save_user_model
-from gesture.model.file import KINDS, load_model, shipped_path
+from gesture.model.file import KINDS, load_model, model_file, shipped_path
 from gesture.model.prediction import DEFAULT_MIN_CONFIDENCE, Prediction, accepted_label
 from gesture.sources.frame import Frame, Kind
 from gesture.tracking.search import Detections, find_hands
@@ -24,8 +24,11 @@ class Model:
 
     @classmethod
     def load(cls, path: str | PathLike[str] | None = None) -> Self:
-        """The model in `path`, or the shipped one. Raises ModelError if it can't be used."""
-        return cls(_ShippedClassifiers() if path is None else load_model(Path(path)))
+        """The model in `path`, or a shipped one: the digits by default, or "signs".
+
+        Raises ModelError if it can't be used.
+        """
+        return cls(_ShippedClassifiers() if path is None else load_model(model_file(path)))
 
     def save(self, path: str | PathLike[str]) -> Path | None:
         """Writes the model as one `.npz` file, whole or not at all. Raises ModelError.

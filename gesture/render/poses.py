@@ -7,7 +7,9 @@ import numpy as np
 
 from gesture.model.prediction import OTHER
 
-Thumb = Literal["out", "reaching", "beside", "across", "holding", "touching", "opposed", "alongside", "ring"]
+Thumb = Literal[
+    "out", "reaching", "beside", "across", "holding", "touching", "opposed", "alongside", "ring", "raised"
+]
 
 DIGITS = ("1", "2", "3", "4", "5")
 
@@ -37,6 +39,7 @@ class Pose:
     spread: np.ndarray  # (4,) towards the thumb
     thumb: Thumb
     thumb_finger: int  # the finger that the thumb holds down or touches
+    form: str = ""  # its name in `FORMS`, if it has one
 
     def strained(self, effort: float) -> "Pose":
         """With the raised fingers pulled back and apart, by an `effort` from 0 to 1."""
@@ -51,7 +54,7 @@ _FLEXION = {
     "l": ((-18, 0, 0), (42, 24, 16)),  # up, but loose
     "f": ((45, 80, 25), (92, 112, 70)),  # folded
     "r": ((28, 42, 15), (62, 78, 45)),  # rounded, to meet the thumb
-    "o": ((36, 48, 22), (62, 74, 50)),  # arched into an open ring
+    "o": ((38, 42, 18), (78, 74, 50)),  # arched into an open ring
     "h": ((0, 65, 35), (35, 105, 75)),  # hooked
     "c": ((15, 25, 10), (50, 55, 35)),  # cupped
     "p": ((55, 0, 0), (85, 20, 10)),  # pointing out of the palm
@@ -156,6 +159,7 @@ def named_pose(name: str, rng: np.random.Generator) -> Pose:
         np.radians(spread),
         form.thumbs[rng.integers(len(form.thumbs))],
         int(lowered[0]) if lowered.size else 3,
+        name,
     )
 
 
@@ -189,6 +193,23 @@ def tensed(pose: Pose, rng: np.random.Generator) -> Pose:
     if pose.raised[0] and not pose.raised[1]:
         spread[0] = np.radians(rng.uniform(-26, 8))
     return replace(pose, flexion=flexion, spread=spread)
+
+
+def as_a_sign(pose: Pose, rng: np.random.Generator) -> Pose:
+    """With the habits that matter once signs have to be told from each other and from the digits."""
+    flexion, spread = pose.flexion.copy(), pose.spread.copy()
+    if pose.raised.tolist() == [False, True, True, True]:  # The three stand back, and lean over the index.
+        flexion[0] *= rng.uniform((0.9, 0.65, 0.3), (1.2, 1, 1)) if pose.thumb == "holding" else 1
+        spread[1:] += np.radians(rng.uniform(-3, 14))
+        return replace(pose, flexion=flexion, spread=spread).strained(rng.uniform(0, 0.5))
+    if pose.form == "fist":  # Its knuckles may stand high, and its thumb wrap further round.
+        flexion[:, 0] *= rng.uniform(0.6, 1.05)
+        return replace(pose, flexion=flexion, thumb_finger=int(rng.integers(3)))
+    if pose.form in ("thumb", "thumb+little"):  # A thumb rises from a loose fist.
+        flexion[~pose.raised] *= rng.uniform((0.35, 0.75, 0.6), 1.05)
+        spread[3] = np.radians(rng.uniform(-60, -15) if pose.raised[3] else rng.uniform(-15, 10))
+        return replace(pose, flexion=flexion, spread=spread, thumb="raised")
+    return pose
 
 
 def half_hooked(pose: Pose, rng: np.random.Generator) -> Pose:

@@ -31,7 +31,7 @@ def landmarks(pose: Pose, rng: np.random.Generator) -> np.ndarray:
         [sideways * folded_in, np.cos(pose.spread)[:, None] * np.cos(bend), np.sin(bend)], axis=-1
     )
     if pose.thumb == "ring":  # The index rolls in its knuckle, so that it bends towards the thumb.
-        directions[0] = directions[0] @ rotation(1, np.radians(rng.uniform(15, 55))).T
+        directions[0] = directions[0] @ rotation(1, np.radians(rng.uniform(0, 50))).T
     steps = np.concatenate([knuckles[:, None], directions * bones[..., None]], axis=1)
     fingers = np.cumsum(steps, axis=1)
     fingers[:, 2:, 2] = np.maximum(fingers[:, 2:, 2], np.where(bend[:, 1:] > np.pi / 2, 17, -np.inf))
@@ -61,14 +61,15 @@ def _heading(outward: float, lifted: float) -> np.ndarray:
 
 def _thumb(pose: Pose, base: np.ndarray, fingers: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     bones = _THUMB_BONES * rng.normal(0.97, 0.07)
-    if pose.thumb in ("out", "reaching", "beside", "opposed", "alongside"):
+    if pose.thumb in ("out", "reaching", "beside", "opposed", "alongside", "raised"):
         # Ranges in degrees: first bone outward, first bone lifted, each later bone's turn outward.
         outward, lifted, turn = rng.uniform(
             *{
                 "out": ((36, -5, -9), (70, 38, 19)),
                 "reaching": ((38, 30, -18), (85, 72, 18)),
                 "beside": ((18, 12, -18), (30, 35, -6)),
-                "alongside": ((24, 0, -20), (40, 25, -2)),
+                "alongside": ((22, 0, -20), (36, 25, -4)),
+                "raised": ((32, -15, -10), (58, 30, 14)),
                 "opposed": ((5, 42, -18), (35, 68, 0)),
             }[pose.thumb]
         )

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -12,19 +13,23 @@ from gesture.hands.depth.refinement import refined
 from gesture.hands.depth.version_2 import draw_patch
 from gesture.model.classifier import Classifier
 from gesture.model.prediction import OTHER
-from gesture.render.poses import DIGITS
+from gesture.render.poses import DIGITS, Pose, as_a_sign, named_pose, tensed
+from gesture.render.stance import View
 from gesture.sources.frame import Frame
 from gesture.tracking.search import find_hands
 from rebuild.depth.crops import missed
 from rebuild.depth.examples import example_of, labelled_shape, lookalike_shape
 from rebuild.fitting import fit_classifier
 from rebuild.parallel import generate
+from rebuild.signs import label_among_signs, random_sign_form, with_directions
 
 _PATCH_VERSION = 2
 _LABELS = (*DIGITS, OTHER)
 _SHARES = np.array([0.15, 0.12, 0.18, 0.12, 0.2, 0.23])
 _LOOKALIKES = 0.22
 _THUMB_FOR_INDEX = 0.4  # the cutter stands a real raised thumb upright more often than a rendered one
+_MORE_SIGNS = 0.3  # of the scenes of the model `signs`
+_HABITS = 0.6
 _REFINED = 0.7  # a still is refined, and a hand that is followed is not
 _CLUTTER = 0.03  # share of frames with no hand; whatever is most like one in them is `other`
 
@@ -36,12 +41,30 @@ def build_depth_classifier(seed: int, frames: int) -> Classifier:
     return fit_classifier(_PATCH_VERSION, *with_mirrored, *validation)
 
 
-def rendered_patches(frames: int, seed: list[int]) -> tuple[np.ndarray, np.ndarray]:
-    patches, labels = zip(*generate(_patch, frames, seed, "rendering hands"), strict=True)
+def build_depth_signs(seed: int, frames: int, vectors: int) -> Classifier:
+    """The same for the model `signs`, with at most `vectors` support vectors."""
+    patches, labels = rendered_patches(frames, [seed, 6], signs=True)
+    with_mirrored = np.vstack([patches, patches[:, :, ::-1]]), np.tile(labels, 2)
+    validation = rendered_patches(frames // 5, [seed, 7], signs=True)
+    return with_directions(fit_classifier(_PATCH_VERSION, *with_mirrored, *validation, vectors))
+
+
+def rendered_patches(frames: int, seed: list[int], signs: bool = False) -> tuple[np.ndarray, np.ndarray]:
+    patches, labels = zip(
+        *generate(partial(_patch, signs=signs), frames, seed, "rendering hands"), strict=True
+    )
     return np.array(patches), np.array(labels)
 
 
-def _patch(rng: np.random.Generator) -> list[tuple[np.ndarray, str]]:
+def _among_signs(pose: Pose, view: View, rng: np.random.Generator) -> tuple[str | None, Pose, View]:
+    """A shape of the digits' scenes under its label in the model `signs`, or another that is a sign."""
+    if rng.random() < _MORE_SIGNS:
+        pose, view = named_pose(random_sign_form(rng), rng), "shown" if rng.random() < 0.5 else "loose"
+        pose = tensed(pose, rng) if pose.thumb != "ring" and rng.random() < 0.4 else pose
+    return label_among_signs(pose.form), as_a_sign(pose, rng) if rng.random() < _HABITS else pose, view
+
+
+def _patch(rng: np.random.Generator, signs: bool) -> list[tuple[np.ndarray, str]]:
     kind = rng.random()
     if kind < _CLUTTER:
         surface = example_of([], rng.random() < 0.5, rng).surface
@@ -51,6 +74,8 @@ def _patch(rng: np.random.Generator) -> list[tuple[np.ndarray, str]]:
         shape = lookalike_shape(rng)
     else:
         shape = labelled_shape(str(rng.choice(_LABELS, p=_SHARES)), rng)
+    if signs:
+        shape = _among_signs(*shape[1:], rng)
     example, pose = example_of([shape], False, rng), shape[1]
     (hand,) = example.hands
     if example.too_close or hand.label is None:
@@ -61,7 +86,7 @@ def _patch(rng: np.random.Generator) -> list[tuple[np.ndarray, str]]:
         return []
     if rng.random() < _REFINED:
         cutout = refined(cutout, load_networks().cutter)
-    if pose.thumb == "out" and not pose.raised.any() and rng.random() < _THUMB_FOR_INDEX:
+    if pose.thumb in ("out", "raised") and not pose.raised.any() and rng.random() < _THUMB_FOR_INDEX:
         x, y = hand.tips[0] - (hand.palm.x, hand.palm.y)
         cutout = replace(cutout, palm=replace(cutout.palm, angle=math.atan2(x, -y) + rng.normal(0, 0.2)))
     return [(draw_patch(cutout).astype(np.float16), hand.label)]
