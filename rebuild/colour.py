@@ -44,7 +44,7 @@ def _sign_patches(count: int, rng: np.random.Generator) -> tuple[np.ndarray, lis
 
 
 def _pose_among_signs(label: str, rng: np.random.Generator) -> Pose:
-    form = random_sign_form(rng) if rng.random() < _MORE_SIGNS else random_form(label, rng)
+    form = random_sign_form(rng, usual=0.85) if rng.random() < _MORE_SIGNS else random_form(label, rng)
     if form == "ok":  # In a skeleton, a tight ring can't be told from a thumb that holds the index down.
         form = "middle+ring+little"
     return as_a_sign(named_pose(form, rng), rng)

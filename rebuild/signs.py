@@ -18,7 +18,6 @@ _SHARES = {
     "call": 0.15,
     "love": 0.1,
 }
-_USUAL_FORM = 0.85
 _SIGN_OF_FORM = {form: sign for sign, forms in SIGN_FORMS.items() for form in forms}
 
 # A hand that hangs at rest is often flat, or closed.
@@ -31,9 +30,10 @@ _DIRECTIONS = {
 }
 
 
-def random_sign_form(rng: np.random.Generator) -> str:
+def random_sign_form(rng: np.random.Generator, usual: float) -> str:
+    """`usual` is the share of each sign's first form."""
     forms = SIGN_FORMS[str(rng.choice(list(_SHARES), p=list(_SHARES.values())))]
-    return forms[0] if rng.random() < _USUAL_FORM else forms[-1]
+    return forms[0] if rng.random() < usual else forms[-1]
 
 
 def label_among_signs(form: str) -> str | None:

@@ -86,6 +86,11 @@ class Classifier:
     def gestures(self) -> list[str]:
         return [label for label in self.labels if label != OTHER]
 
+    @property
+    def shipped_gestures(self) -> list[str]:
+        """Those that it has from a shipped classifier, which alone has a projection and no outlines."""
+        return [label for label in self.gestures if self.projection and label not in self.novelty]
+
     def taught_pose(self, label: str, hand: Hand) -> bool | None:
         """Whether `hand` is held as `label` was taught. None if it is simply shown upright, as a digit is."""
         own = self.directions.get(label)

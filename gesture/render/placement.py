@@ -27,7 +27,7 @@ class Truth:
         """Whether `pose` can be made out from here: what is raised stands clear of what is not."""
         reach = np.linalg.norm(self.joints[1:] - (self.x, self.y), axis=1).reshape(5, 4) / self.radius
         thumb, fingers = reach[0, 3], reach[1:]
-        if pose.thumb in ("out", "reaching") and thumb < 1.6:
+        if pose.thumb in ("out", "reaching", "raised") and thumb < 1.6:
             return False
         folded = fingers[~pose.raised].max(initial=1)
         return not pose.raised.any() or bool(fingers[pose.raised, 3].mean() > folded + 0.5)

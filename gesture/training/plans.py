@@ -9,8 +9,10 @@ from pathlib import Path
 
 from gesture.errors import InputError
 from gesture.hands import NEWEST_VERSIONS
+from gesture.model.file import SIGNS_PATH
 from gesture.model.model import Model
 from gesture.model.prediction import NONE, OTHER
+from gesture.render.poses import DIGITS
 from gesture.sources import read_frames, walk
 from gesture.sources.datasets.labels import spellings
 from gesture.sources.frame import Frame, Kind, ReadOptions
@@ -108,6 +110,12 @@ def lost_gestures(model: Model, plan: Plan, names: Mapping[str, str]) -> Gesture
 def extends_shipped(model: Model) -> bool:
     """Only shipped classifiers are given a projection, and extending one keeps it."""
     return any(classifier.projection for classifier in model.classifiers.values())
+
+
+def shipped_base(model: Model) -> Path | None:
+    """The file of `signs` if the model extends it, and else None, which stands for the digits."""
+    inherited = {label for classifier in model.classifiers.values() for label in classifier.shipped_gestures}
+    return SIGNS_PATH if inherited - set(DIGITS) else None
 
 
 def has_older_finder(model: Model) -> bool:

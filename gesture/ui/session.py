@@ -7,11 +7,13 @@ from typing import NoReturn
 
 import streamlit as st
 
+from gesture.model.file import SIGNS_PATH
 from gesture.recognizer import Recognizer
 from gesture.storage.workspace import Workspace
 from gesture.ui.guard import host_name, is_loopback_name
 
 SHIPPED = "Digits 1 to 5 (shipped)"
+SHIPPED_SIGNS = "Digits and signs (shipped)"
 
 
 @dataclass
@@ -41,10 +43,10 @@ def models() -> dict[str, Path | None]:
     kept = {path.name: path for path in workspace().models()}
     given = (
         {}
-        if launch.model is None or launch.model in kept.values()
+        if launch.model is None or launch.model in (SIGNS_PATH, *kept.values())
         else {f"{launch.model.name} (--model)": launch.model}
     )
-    return {SHIPPED: None} | given | kept
+    return {SHIPPED: None, SHIPPED_SIGNS: SIGNS_PATH} | given | kept
 
 
 def short_name(name: str) -> str:
@@ -66,6 +68,10 @@ def model_name() -> str:
 
 def model_path() -> Path | None:
     return models().get(model_name())
+
+
+def is_shipped(path: Path | None) -> bool:
+    return path in (None, SIGNS_PATH)
 
 
 def pick_model(path: Path | None) -> None:

@@ -59,7 +59,10 @@ def rendered_patches(frames: int, seed: list[int], signs: bool = False) -> tuple
 def _among_signs(pose: Pose, view: View, rng: np.random.Generator) -> tuple[str | None, Pose, View]:
     """A shape of the digits' scenes under its label in the model `signs`, or another that is a sign."""
     if rng.random() < _MORE_SIGNS:
-        pose, view = named_pose(random_sign_form(rng), rng), "shown" if rng.random() < 0.5 else "loose"
+        pose, view = (
+            named_pose(random_sign_form(rng, usual=0.6), rng),
+            "shown" if rng.random() < 0.5 else "loose",
+        )
         pose = tensed(pose, rng) if pose.thumb != "ring" and rng.random() < 0.4 else pose
     return label_among_signs(pose.form), as_a_sign(pose, rng) if rng.random() < _HABITS else pose, view
 

@@ -104,7 +104,7 @@ def test_extending_carries_over_the_classifier_without_new_samples(run, tmp_path
     assert run(folder, "--extend", "--output", tmp_path / "m.npz")[0] == 0
     assert gesture.Recognizer.load(tmp_path / "m.npz").labels == [*"12345", "open"]
     with np.load(tmp_path / "m.npz") as extended, np.load(shipped_path("colour")) as shipped:
-        for name in shipped:
+        for name in set(shipped) - {"format_version"}:
             np.testing.assert_array_equal(extended[name], shipped[name])
 
 

@@ -13,7 +13,7 @@ def model_picker() -> None:
         old, new = (plain(session.short_name(each)) for each in (before, name))
         st.toast(f"**{old}** was deleted or renamed, so **{new}** is in use.", icon=":material/info:")
     st.session_state["model"] = st.session_state["model-choice"] = name
-    if len(models) > 1:
+    if name != session.SHIPPED or not all(map(session.is_shipped, models.values())):
         if st.query_params.get("model") != name:
             st.query_params["model"] = name
     elif "model" in st.query_params:

@@ -18,7 +18,7 @@ from gesture.ui.pages.teach.cameras import show_gestures
 
 def show_report() -> None:
     path = session.model_path()
-    if path is None:
+    if path is None or session.is_shipped(path):
         return
     reports = classifier_reports(session.recognizer().classifiers)
     st.divider()

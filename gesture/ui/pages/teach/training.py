@@ -29,7 +29,7 @@ _RENEWED = " (new finder)"
 def show_training() -> None:
     models, labels = session.models(), session.workspace().labels()
     stock = plans.stock_of(session.workspace())
-    bases = [session.SHIPPED, _NO_BASE, *list(models)[1:]]
+    bases = [*list(models)[:2], _NO_BASE, *list(models)[2:]]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         base = st.selectbox(
             "Add my gestures to", bases, format_func=session.short_name, key="base", persist_state="session"
@@ -76,12 +76,12 @@ def _start(request: Request) -> None:
 
 def _show_plan(stock: plans.Stock, base: Model | None, base_name: str) -> None:
     plan = plans.extension_plan(stock, base)
-    gone = plans.without_samples(plan, base, session.shipped_recognizer()) if base else []
+    gone = plans.without_samples(plan, base, session.load(plans.shipped_base(base))) if base else []
     if plan.works:
         show_gestures("The new model will know", plan.known, gone)
     if obstacles := _obstacles(plan):
         st.warning(plain(" ".join(obstacles)), icon=":material/warning:")
-    if base is None or base_name == session.SHIPPED:
+    if base is None or base_name in (session.SHIPPED, session.SHIPPED_SIGNS):
         return
     name = f"“{session.short_name(base_name)}”"
     lines = [f"It keeps all that {name} has learnt, also from frames that you have deleted since."]
@@ -95,7 +95,7 @@ def _show_plan(stock: plans.Stock, base: Model | None, base_name: str) -> None:
         "Start again from the shipped model",
         icon=":material/restart_alt:",
         on_click=st.session_state.update,
-        kwargs={"base": session.SHIPPED},
+        kwargs={"base": session.SHIPPED_SIGNS if plans.shipped_base(base) else session.SHIPPED},
     )
 
 
@@ -117,7 +117,7 @@ def _offer_renewal(stock: plans.Stock) -> None:
     if path is None or not plans.has_older_finder(model):
         return
     names = plans.renewed_labels(stock, model)
-    plan = plans.renewal_plan(stock, names, model, session.shipped_recognizer())
+    plan = plans.renewal_plan(stock, names, model, session.load(plans.shipped_base(model)))
     lines = [f"“{path.stem}” uses an older hand finder, and keeps working as it is."]
     older = [kind for kind in model.classifiers if model.patch_version(kind) < NEWEST_VERSIONS[kind]]
     if lacking := [kind for kind in older if not plan.taught.get(kind)]:
@@ -139,7 +139,9 @@ def _offer_renewal(stock: plans.Stock) -> None:
     st.info(plain(" ".join(lines)), icon=":material/upgrade:")
     show_gestures("That model will know", plan.known)
     name = path.stem[: MAX_LENGTH - len(_RENEWED)] + _RENEWED
-    request = Request(name, plans.extends_shipped(model), only=[*taught, OTHER, NONE])
+    request = Request(
+        name, plans.extends_shipped(model), plans.shipped_base(model), only=[*taught, OTHER, NONE]
+    )
     st.button("Train it again with the newest finder", on_click=at_once("train", partial(_start, request)))
 
 
