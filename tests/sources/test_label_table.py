@@ -55,6 +55,7 @@ def plain(folder, rows):
         unicodedata.normalize("NFD", CLEAN),
         CLEAN.replace("\n", ",,\n"),
         CLEAN + CLEAN,
+        CLEAN.replace("2,Ann", "2,Ann."),
         CLEAN.replace("file,label,person", "Image Path,class_name,Subject ID"),
         CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
         CLEAN.replace("frames/", "C:\\Users\\ann\\frames\\"),
@@ -116,6 +117,7 @@ def test_a_take_is_the_columns_or_else_the_folder(folder):
             "`file` and `label`: add or rename them. The first row reads 'Bild,Geste'",
         ),
         ("file,label,Label\n", "two columns called `label`"),
+        (CLEAN + "1/x/a.png,#REF!,Bo\n1/y/a.png,NaN,Bo", "row 5: .* has no label; row 6: .* has no label"),
         ("file,label\n", "no row under the header"),
         ("", "no row names"),
         ("file,Geste,Wer\nframes/a.png,1,Bo", r"call the one that does `label` \(it has Geste, Wer\)"),
@@ -126,7 +128,7 @@ def test_a_take_is_the_columns_or_else_the_folder(folder):
             "row 3: the split 'spare' is none of",
         ),
     ],
-    ids=range(18),
+    ids=range(19),
 )
 def test_what_cannot_be_used_is_named_with_its_row(folder, text, message):
     with pytest.raises(InputError, match=message):

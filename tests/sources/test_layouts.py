@@ -187,11 +187,24 @@ def test_a_wide_one_hot_table_is_no_frame(tmp_path):
         assert "".join(entry.label for entry in gather_labelled(given).entries) == ALPHABET
 
 
-def test_a_test_split_may_withhold_its_labels(tmp_path):
-    files = SPLIT | {"train.csv": table("id,label", "a:claw b:hook"), "test.csv": table("id,label", "{a,b}:")}
+@pytest.mark.parametrize("test", [table("id,label", "{a,b}:"), table("id", "a b")])
+def test_a_test_split_may_withhold_its_labels(tmp_path, test):
+    files = SPLIT | {"train.csv": table("id,label", "a:claw b:hook"), "test.csv": test}
     for given in forms(tmp_path, files):
         inputs = gather_labelled(given)
         assert (meaning(inputs), len(inputs.unlabelled)) == ("labels claw, hook; splits train", 2)
+
+
+def test_a_faulty_table_of_another_split_stops_the_work(tmp_path):
+    files = SPLIT | {
+        "test.csv": table("id,label", "a:claw b:hook"),
+        "train.csv": table("id,x", "a:claw b:hook"),
+    }
+    for given in forms(tmp_path, files):
+        with pytest.raises(InputError, match=r"train\.csv: no row names"):
+            gather_labelled(given)
+    with pytest.raises(InputError, match=r"train\.csv: no row names"):
+        gather_labelled((tmp_path / "study").glob("*.csv"))
 
 
 def test_a_zip_of_frames_may_have_its_table_beside_it(tmp_path):

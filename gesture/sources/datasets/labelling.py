@@ -6,7 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import takewhile
+from functools import cached_property
+from itertools import filterfalse, takewhile
 from pathlib import Path
 
 from gesture.errors import InputError
@@ -30,6 +31,7 @@ from gesture.sources.readers.decoding import read_text
 from gesture.sources.readers.label_table import SUFFIXES, NoLabelTable
 
 _GLANCE = 1 << 14  # bytes
+_MOST_REMARKS = 3
 # Our own results, and the made-up answers that come with a competition, have files and labels too.
 _OUR_RESULTS = re.compile(r"\W*path\W+(.*\W)?frame\W+(.*\W)?status\W")
 _PLACEHOLDER = re.compile("submission", re.IGNORECASE)
@@ -74,48 +76,64 @@ class Labelling:
         return entries + [entry for tree in bare for entry in self._unlabelled(tree, bool(entries))]
 
     def _named_tables(self) -> list[tuple[Tree, list[Path]]]:
-        listed, faults = [], []
-        for tree in (tree for tree in self._trees if tree.is_table):
-            try:
-                if not _PLACEHOLDER.search(tree.given.stem) or len(self._trees) == 1:
-                    listed.append((tree, self.tables.add(tree, tree.given)))
-            except NoLabelTable as fault:
-                if len(self._trees) == 1 or not tree.given.is_file() or self._lists_frames(tree.given):
-                    faults.append(fault)
+        tables = [(tree, tree.given) for tree in self._trees if tree.is_table]
+        if len(self._trees) == 1:
+            return [(tree, self.tables.add(tree, table)) for tree, table in tables]
+        listed, faults = self._read([each for each in tables if not _PLACEHOLDER.search(each[1].stem)])
         if faults and not listed:
             raise faults[0]
-        self.remarks += [f"Passed over {fault}" for fault in faults]
         return listed
 
     def _tables_in(self, tree: Tree) -> list[Path]:
         """The files that they label."""
-        tables = [file for file in tree.passed_over if _may_be_table(file)]
+        tables = [(tree, file) for file in tree.passed_over if _may_be_table(file)]
         if not tables or (self._layout and len({entry.label for entry in self._by_folders(tree, False)}) > 1):
             return []
-        files, faults = [], []
-        for table in tables:
-            try:
-                files += self.tables.add(tree, table)
-            except NoLabelTable as fault:
-                if self._lists_frames(table):
-                    faults.append(fault)
-        if faults and not files:
+        listed, faults = self._read(tables)
+        if faults and not listed:
             self._check_folders_serve(tree, faults[0])
-        self.remarks += [f"Passed over {fault}" for fault in faults[:3]]
-        return files
+        return [file for _, files in listed for file in files]
 
-    def _lists_frames(self, table: Path) -> bool:
-        """Whether a file that is no table of labels was probably meant as one."""
-        if table.suffix.lower() not in (".csv", ".tsv", ".txt") or re.search(
-            "label", table.stem, re.IGNORECASE
-        ):
-            return True
-        text = read_text(table, _GLANCE)
-        cells = {*re.split(r'\s*[\r\n,;\t|"/\\]\s*', text), *re.split(r"[\s/]", text)}
-        frames = (file for tree in self._trees for file in tree.files)
-        return (
-            sum(file.name in cells or (file.stem in cells and not file.stem.isdigit()) for file in frames) > 1
-        )
+    def _read(
+        self, tables: list[tuple[Tree, Path]]
+    ) -> tuple[list[tuple[Tree, list[Path]]], list[InputError]]:
+        """The files of each table of labels, and the faults of those that were probably meant as one."""
+        listed, faults = [], {}
+        for tree, table in tables:
+            try:
+                listed.append((tree, self.tables.add(tree, table)))
+            except NoLabelTable as fault:
+                # A walk finds many text files that are meant for something else.
+                doubted = (".txt",) if tree.is_table else (".csv", ".tsv", ".txt")
+                is_meant = table.suffix.lower() not in doubted or "label" in table.stem.lower()
+                if is_meant or len(self._frames_in(table)) > 1:
+                    faults[table] = fault
+        covered = {file for _, files in listed for file in files}
+        for table, error in faults.items():
+            # Figures without a whole split would mislead. Only a test split may come without labels.
+            is_test = "test" in (split_of(table.stem), split_of(table.parent.name))
+            only_tables = all(tree.is_table for tree in self._trees)
+            if listed and not is_test and (only_tables or len(self._frames_in(table) - covered) > 1):
+                raise error
+        self.remarks += [f"Passed over {fault}" for fault in faults.values()][:_MOST_REMARKS]
+        return listed, list(faults.values())
+
+    def _frames_in(self, text_file: Path) -> set[Path]:
+        """Those that it mentions near its start."""
+        with suppress(OSError):
+            text = read_text(text_file, _GLANCE)
+            cells = {*re.split(r'\s*[\r\n,;\t|"/\\]\s*', text), *re.split(r"[\s/]", text)}
+            return {file for cell in cells for file in self._frames.get(cell, ())}
+        return set()
+
+    @cached_property
+    def _frames(self) -> dict[str, list[Path]]:
+        """By name, with and without the suffix. A bare number may be anything."""
+        frames = defaultdict(list)
+        for file in (file for tree in self._trees for file in tree.files):
+            for name in filterfalse(str.isdigit, (file.name, file.stem)):
+                frames[name].append(file)
+        return frames
 
     def _check_folders_serve(self, tree: Tree, fault: InputError) -> None:
         """Beside a table that is nearly right, folders serve only if they are named like gestures."""

@@ -105,7 +105,7 @@ class Tables:
         if not value.isprintable() and any(unicodedata.category(each) == "Cc" for each in value):
             raise InputError(f"{value!r} holds a control character")
         # "ann" beside "Ann" would be held out while she is also trained on.
-        return self._spellings.setdefault((column, _folded(value)), value)
+        return self._spellings.setdefault((column, _folded(value).removesuffix(".") or value), value)
 
     def _note(self, row: _Row, written: str) -> None:
         """A second table may add to what the first says of a file."""

@@ -32,6 +32,7 @@ _GLANCE = 1 << 16  # bytes in which the header must stand, below any title
 _MOST_ABOVE = 100  # rows
 _TRUTH = {"1": True, "true": True, "0": False, "false": False, "": False}
 _EXPONENT_FORM = re.compile(r"\d(\.\d+)?[eE]\+0\d", re.ASCII)  # as NumPy writes any number
+_NO_VALUE = re.compile(r"NA|NaN|nan|NULL|null|#?[nN]/[aA]|#[A-Z/0]+[!?]")  # as R, pandas and Excel write it
 _WHOLE_NUMBER = re.compile(r"(\d+)([.,]0+)?", re.ASCII)  # a column of digits that was stored as decimals
 
 Cells = list[str]
@@ -199,6 +200,8 @@ def _sheet(name: str, grid: list[Cells], first: int) -> Sheet:
 @lru_cache(maxsize=1024)
 def tidied(cell: str) -> str:
     """A label, person or take as it was meant, before a spreadsheet stored it as a number."""
+    if _NO_VALUE.fullmatch(cell):
+        return ""
     if number := _WHOLE_NUMBER.fullmatch(unicodedata.normalize("NFKC", cell)):
         return number[1]
     if _EXPONENT_FORM.fullmatch(cell) and float(cell).is_integer():
