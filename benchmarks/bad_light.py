@@ -48,7 +48,9 @@ def _hand(bgr: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     for hand in find_hands(Frame(bgr, "colour")).hands:
         cv2.fillPoly(inside, [np.rint(hand.outline).astype(np.int32)], 1)
         beyond = cv2.distanceTransform(1 - inside, cv2.DIST_L2, 3)[..., None] / max(hand.box[2:])
-        skin = np.maximum(skin * (beyond < _HAND_MARGIN), cv2.blur(inside.astype(np.float32), (3, 3))[..., None])
+        skin = np.maximum(
+            skin * (beyond < _HAND_MARGIN), cv2.blur(inside.astype(np.float32), (3, 3))[..., None]
+        )
     return grey, skin
 
 
@@ -96,7 +98,7 @@ def read_in(light: str, recognizer: Recognizer, photos: list[Path]) -> tuple[int
     right = wrong = 0
     for file in photos:
         rng = np.random.default_rng(list(file.name.encode()))
-        prediction = recognizer.predict(LIGHTS[light](cv2.imread(str(file)), rng), kind="colour")
+        prediction = recognizer.predict(LIGHTS[light](cv2.imread(str(file)), rng))
         right += prediction.label == file.parent.name
         wrong += prediction.label not in (None, file.parent.name)
     return right, wrong

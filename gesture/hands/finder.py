@@ -116,6 +116,10 @@ class Finder(ABC, Generic[OwnPose]):
     def stages(self, pose: OwnPose) -> dict[str, np.ndarray]:
         """A BGR picture of each stage that led to the patch, by title."""
 
+    def close_variant(self) -> str:
+        """The variant for views of a part of the frame, which are too many to try in each."""
+        return next(self.views()).variant
+
     def repeats(self, tried: Proposal, proposal: Proposal) -> bool:
         """Whether refining `proposal` would only give again what `tried` gave."""
         return False

@@ -117,7 +117,7 @@ class Schedule:
         best = int(places.claims(finder.frame.time or 0.0).argmax())
         places.waited += places.waited > 0
         places.looked_at(best)
-        return replace(self._tiles[best], variant=next(finder.views()).variant), 1
+        return replace(self._tiles[best], variant=finder.close_variant()), 1
 
     def _next_framing(self, finder: AnyFinder) -> _Look | None:
         if self._searched is None:

@@ -1,7 +1,6 @@
 """Views that show a detector a part of the frame, in which a far hand has more of its pixels."""
 
 import math
-from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -20,7 +19,9 @@ def close_up(finder: AnyFinder, x: float, y: float, side: float) -> View:
     """A view of about this side, or the whole frame if that is hardly wider."""
     whole = next(finder.views())
     least = min(_NARROWEST_CLOSE_UP * whole.side, _NARROWEST_OF_FINEST * finder.finest_view)
-    return replace(whole, x=x, y=y, side=max(side, least)) if side < _WIDEST_CLOSE_UP * whole.side else whole
+    if side >= _WIDEST_CLOSE_UP * whole.side:
+        return whole
+    return View(x, y, max(side, least), finder.close_variant())
 
 
 def tiles(finder: AnyFinder, zone: Box | None = None) -> list[View]:
@@ -32,7 +33,7 @@ def tiles(finder: AnyFinder, zone: Box | None = None) -> list[View]:
     left, top, width, height = zone or (0, 0, columns, rows)
     middle, side = (left + width / 2, top + height / 2), float(min(rows, columns))
     of_zone = close_up(finder, *middle, (1 + _OVERLAP) * max(width, height))
-    views = [] if of_zone == whole else [of_zone]
+    views, variant = [] if of_zone == whole else [of_zone], finder.close_variant()
     for _ in range(_MOST_HALVINGS):
         if side <= finder.finest_view:
             break
@@ -40,7 +41,7 @@ def tiles(finder: AnyFinder, zone: Box | None = None) -> list[View]:
         if side < of_zone.side:
             centres = product(_centres(left, width, side), _centres(top, height, side))
             nearest_first = sorted(centres, key=lambda centre: math.dist(centre, middle))
-            views += [replace(whole, x=x, y=y, side=side) for x, y in nearest_first]
+            views += [View(x, y, side, variant) for x, y in nearest_first]
     return views
 
 

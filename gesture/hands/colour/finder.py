@@ -10,7 +10,7 @@ import numpy as np
 from gesture.hands.colour import light
 from gesture.hands.colour.clearance import fingers_stand_clear
 from gesture.hands.colour.landmarks import Landmarks, read_landmarks
-from gesture.hands.colour.network import Square
+from gesture.hands.colour.network import Picture, Square
 from gesture.hands.colour.palms import find_palms, palm_in, square_around
 from gesture.hands.colour.shape import stages, to_hand
 from gesture.hands.finder import Certainty, Circle, Finder, Pose, Proposal, View
@@ -29,6 +29,7 @@ _SURE_PALM = 0.75
 
 _MOST_FAINT, _MOST_WIDENED = 8, 4
 _WIDENING = 1.6
+_ALIGNED = math.cos(0.6)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +57,7 @@ class ColourFinder(Finder[ColourPose]):
     ) -> None:
         super().__init__(frame, variant)
         self._draw_patch = draw_patch
-        self._pictures = {light.PLAIN: frame.pixels}
+        self._pictures = dict[str, Picture]()
 
     def views(self) -> Iterator[View]:
         first = self.variant or light.PLAIN
@@ -64,6 +65,10 @@ class ColourFinder(Finder[ColourPose]):
         for variant in light.worth_trying(self.frame.pixels):
             if variant != first:
                 yield from self._framings(variant)
+
+    def close_variant(self) -> str:
+        last = self.variant or light.PLAIN
+        return light.likeliest(self.frame.pixels) if last == light.PLAIN else last
 
     def detect(self, view: View) -> list[Proposal]:
         square = Square(np.array([view.x, view.y]), view.side, view.angle)
@@ -74,22 +79,32 @@ class ColourFinder(Finder[ColourPose]):
         return sorted(proposals, key=lambda proposal: -_prominence(proposal.palm.radius, proposal.palm.angle))
 
     def long_shots(self, proposals: Sequence[Proposal]) -> list[Proposal]:
-        """The faint palms, and the best ones widened: the detector may take a part of a hand for its palm."""
+        """The faint palms, and the best ones widened: the detector may take a part of a hand for its palm.
+
+        Such a part tells nothing of the hand's direction, so it is also tried upright, and wider still.
+        """
         best = sorted(proposals, key=lambda proposal: -proposal.score)
         widened = [replace(one, palm=_widened(one.palm), long_shot=True) for one in best[:_MOST_WIDENED]]
-        return [proposal for proposal in best if proposal.long_shot][:_MOST_FAINT] + widened
+        upright = [replace(one, palm=replace(_widened(one.palm), angle=0.0)) for one in widened]
+        return [proposal for proposal in best if proposal.long_shot][:_MOST_FAINT] + widened + upright
 
     def refine(self, proposal: Proposal) -> ColourPose | None:
-        bgr, read = self._picture(proposal.variant), read_landmarks if proposal.followed else _read_twice
-        landmarks = read(bgr, square_around(proposal.palm))
+        picture, read = self._picture(proposal.variant), read_landmarks if proposal.followed else _read_twice
+        landmarks = read(picture, square_around(proposal.palm))
         if landmarks.presence < _LIKELY and proposal.score >= _SURE_PALM and not proposal.long_shot:
             # Left for the long shots, a large hand would lose to a small one that ends the search.
-            landmarks = read(bgr, square_around(_widened(proposal.palm)))
+            landmarks = read(picture, square_around(_widened(proposal.palm)))
         certainty = _certainty(landmarks.presence, proposal)
         if certainty is None:
             return None
+        variant = proposal.variant
+        if variant in light.REPAINTED and not proposal.followed:
+            # Often only the detector needs the paint, and the joints are placed better without it.
+            plain = read_landmarks(self._picture(light.PLAIN), landmarks.square())
+            if plain.presence >= _SURE:
+                landmarks, variant, certainty = plain, light.PLAIN, Certainty.SURE
         palm, prominence = palm_in(landmarks.square()), _prominence(landmarks.size, landmarks.angle)
-        return ColourPose(palm, proposal.variant, certainty, landmarks.presence, prominence, True, landmarks)
+        return ColourPose(palm, variant, certainty, landmarks.presence, prominence, True, landmarks)
 
     def hand(self, pose: ColourPose, followed: bool = False) -> Hand:
         return to_hand(pose.landmarks, self._draw_patch(pose.landmarks.solid), self.frame.pixels.shape)
@@ -116,27 +131,28 @@ class ColourFinder(Finder[ColourPose]):
         if long > 1.2 * short:
             yield View(short / 2, short / 2, short, variant)
             yield View(width - short / 2, height - short / 2, short, variant)
-        for angle in (-0.6, 0.6):
+        for angle in () if variant in light.REPAINTED else (-0.6, 0.6):
             yield View(x, y, 1.2 * long, variant, angle)
 
-    def _picture(self, variant: str) -> np.ndarray:
+    def _picture(self, variant: str) -> Picture:
         if variant not in self._pictures:
             self._pictures[variant] = light.CORRECTIONS[variant](self.frame.pixels)
         return self._pictures[variant]
 
 
-def _read_twice(bgr: np.ndarray, square: Square) -> Landmarks:
-    """A reading is repeated in the square that it suggests, if it is unsure or its square was too wide.
+def _read_twice(picture: Picture, square: Square) -> Landmarks:
+    """A reading is repeated in the square that it suggests, if it is unsure or was badly framed.
 
-    The detector overrates the size of a far palm, and the fingers are then misread with full confidence.
+    The detector misjudges a far or a gloved palm, and the fingers are then misread with full confidence.
     """
-    landmarks = read_landmarks(bgr, square)
+    landmarks = read_landmarks(picture, square)
     if landmarks.presence < _WORTH_REFRAMING:
         return landmarks
-    closer = landmarks.square()
-    return (
-        read_landmarks(bgr, closer) if landmarks.presence < _SURE or closer.side < square.side else landmarks
+    better = landmarks.square()
+    is_framed = (
+        1 <= better.side / square.side < _WIDENING and math.cos(better.angle - square.angle) > _ALIGNED
     )
+    return landmarks if is_framed and landmarks.presence >= _SURE else read_landmarks(picture, better)
 
 
 def _certainty(presence: float, proposal: Proposal) -> Certainty | None:

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from gesture.hands.colour.download import LANDMARK_NETWORK
-from gesture.hands.colour.network import Network, Square, heading
+from gesture.hands.colour.network import Network, Picture, Square, heading
 from gesture.hands.hand import Side
 
 KNUCKLES = [5, 9, 13, 17]
@@ -89,8 +89,8 @@ class Landmarks:
         return Square(centre @ axes, 2 * max(width, height), self.angle)
 
 
-def read_landmarks(bgr: np.ndarray, square: Square) -> Landmarks:
-    seen, presence, handedness, metric = _network(bgr, square)
+def read_landmarks(picture: Picture, square: Square) -> Landmarks:
+    seen, presence, handedness, metric = _network(picture, square)
     seen = seen.reshape(21, 3) / (_SIZE, _SIZE, _SIZE * _DEPTH_UNIT)
     joints = seen * square.side
     joints[:, :2] = square.to_frame(seen[:, :2])

@@ -7,7 +7,8 @@ import queue
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import cv2
@@ -16,7 +17,9 @@ import numpy as np
 from gesture.hands.colour.download import network_path
 
 Runner = Callable[[np.ndarray], list[np.ndarray]]  # from (1, side, side, 3) RGB to the outputs
+Filter = Callable[[np.ndarray], np.ndarray]  # from one BGR image to another of its size
 
+_MARGIN = 16  # pixels around a square, which a filter or a halving may draw on
 _muting = threading.Lock()
 
 
@@ -50,6 +53,33 @@ class Square:
         return cv2.warpAffine(image, matrix, (size, size), flags=flags, borderMode=border)
 
 
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """A frame with a correction. Only the part that a network sees is corrected, however large the frame."""
+
+    bgr: np.ndarray
+    before: Filter | None = None  # at the frame's resolution
+    after: Filter | None = None  # at the network's
+
+    def cut(self, square: Square, size: int, border: int) -> np.ndarray:
+        reach = square.side / 2 * np.abs(square.axes[0]).sum() + _MARGIN
+        last = np.subtract(self.bgr.shape[1::-1], 1)
+        left, top = corner = np.clip(square.centre - reach, 0, last).astype(int) // _MARGIN * _MARGIN
+        right, bottom = np.clip(square.centre + reach, 0, last).astype(int) + 1
+        if self.before and 2 * (right - left) * (bottom - top) > self.bgr[..., 0].size:
+            cut = square.cut(self._filtered, size, border)
+        else:
+            part = self.bgr[top:bottom, left:right]
+            within = replace(square, centre=square.centre - corner)
+            cut = within.cut(self.before(part) if self.before else part, size, border)
+        return self.after(cut) if self.after else cut
+
+    @cached_property
+    def _filtered(self) -> np.ndarray:
+        """All of it, once for all the wide views."""
+        return self.before(self.bgr) if self.before else self.bgr
+
+
 class Network:
     """Loaded on first use. Threads can share it: each call borrows a runner of its own."""
 
@@ -58,13 +88,13 @@ class Network:
         self._outputs = ["Identity", *(f"Identity_{number}" for number in range(1, outputs))]
         self._idle: queue.SimpleQueue[Runner] = queue.SimpleQueue()
 
-    def __call__(self, bgr: np.ndarray, square: Square) -> list[np.ndarray]:
+    def __call__(self, picture: Picture, square: Square) -> list[np.ndarray]:
         try:
             run = self._idle.get_nowait()
         except queue.Empty:
             load = litert_runner if importlib.util.find_spec("ai_edge_litert") else opencv_runner
             run = load(network_path(self._name), self._outputs)
-        rgb = cv2.cvtColor(square.cut(bgr, self._size, self._border), cv2.COLOR_BGR2RGB)
+        rgb = cv2.cvtColor(picture.cut(square, self._size, self._border), cv2.COLOR_BGR2RGB)
         outputs = run(np.multiply(rgb[None], 1 / 255, dtype=np.float32))
         self._idle.put(run)
         return [output[0] for output in outputs]

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from gesture.hands.colour.download import PALM_NETWORK
-from gesture.hands.colour.network import Network, Square, heading
+from gesture.hands.colour.network import Network, Picture, Square, heading
 from gesture.hands.finder import Circle
 
 _SIZE = 192
@@ -25,9 +25,9 @@ def _anchors(cells: int, per_cell: int) -> np.ndarray:
 _ANCHORS = np.vstack([_anchors(24, 2), _anchors(12, 6)])
 
 
-def find_palms(bgr: np.ndarray, view: Square) -> list[tuple[float, Circle]]:
+def find_palms(picture: Picture, view: Square) -> list[tuple[float, Circle]]:
     """Each palm within `view`, after the detector's confidence in it."""
-    offsets, logits = _network(bgr, view)
+    offsets, logits = _network(picture, view)
     scores = 1 / (1 + np.exp(-np.clip(logits[:, 0], -50, 50)))
     likely = np.flatnonzero((scores > _MIN_SCORE) & (offsets[:, 2] > 0))
     # Each anchor gives nine pairs: the palm's centre, its size, the wrist, then knuckles from the index on.

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from gesture.hands.colour.landmarks import FINGER_BONES, PALM_BONES, Landmarks
+from gesture.hands.colour.network import Picture
 from gesture.hands.hand import Hand
 
 _MASK_SIZE = 160
@@ -41,10 +42,10 @@ def _outline(landmarks: Landmarks) -> np.ndarray:
     return cv2.approxPolyDP(max(contours, key=len), 0.8, True)[:, 0] / scale + corner
 
 
-def stages(bgr: np.ndarray, landmarks: Landmarks) -> dict[str, np.ndarray]:
+def stages(picture: Picture, landmarks: Landmarks) -> dict[str, np.ndarray]:
     size = 256
     square = landmarks.square()
-    region = square.cut(bgr, size, cv2.BORDER_CONSTANT)
+    region = picture.cut(square, size, cv2.BORDER_CONSTANT)
     points = (landmarks.joints[:, :2] - square.centre) @ square.axes.T / square.side + 0.5
     pixels = np.rint(points * size).astype(np.int32)
     skeleton = region // 2

@@ -27,6 +27,12 @@ def thinned(pixels: np.ndarray, side: int) -> np.ndarray:
     return np.ascontiguousarray(pixels[::step, ::step])
 
 
+def middle_of(grey: np.ndarray, side: int = 192) -> np.ndarray:
+    """A sample at the picture's own resolution."""
+    top, left = (max(length - side, 0) // 2 for length in grey.shape)
+    return np.ascontiguousarray(grey[top : top + side, left : left + side])
+
+
 def stretched(pixels: np.ndarray) -> np.ndarray:
     """Any values as 8 bits, from the lowest to the highest."""
     values = np.nan_to_num(pixels.astype(np.float32), posinf=0, neginf=0)
@@ -48,7 +54,7 @@ def is_blank(pixels: np.ndarray) -> bool:
 
 
 def looks_like_depth(grey: np.ndarray) -> bool:
-    if grey.size > _MOST_DEPTH_PIXELS:
+    if grey.size > _MOST_DEPTH_PIXELS or has_emitter_dots(grey):
         return False
     sample = thinned(grey, 700)
     smooth = cv2.medianBlur(sample, 5)
@@ -59,6 +65,23 @@ def looks_like_depth(grey: np.ndarray) -> bool:
     if _share(gradual, edge) < (_MOST_GRADUAL_IF_CLIPPED if clipped else _MOST_GRADUAL):
         return True
     return _is_cut_out(smooth) or _is_cut_out(255 - smooth) or is_speckled(grey) or _has_wild_pixels(grey)
+
+
+def has_emitter_dots(grey: np.ndarray) -> bool:
+    """Whether soft, bright dots are strewn all over, as in the infrared picture of a depth camera.
+
+    Grain and texture are as often dark as bright. Failed measurements are hard, or lie together.
+    """
+    middle = middle_of(grey)
+    ground = cv2.medianBlur(middle, 11)
+    bright, dark = cv2.subtract(middle, ground), cv2.subtract(ground, middle)
+    if cv2.mean(bright)[0] < 2 * cv2.mean(dark)[0]:
+        return False
+    dots = (bright > _LEAST_CONTRAST).view(np.uint8)
+    is_strewn = (
+        np.mean(cv2.resize(dots.astype(np.float32), (4, 4), interpolation=cv2.INTER_AREA) > 0.01) > 0.8
+    )
+    return bool(is_strewn and _share(bright < cv2.dilate(bright, _NEIGHBOURS) // 2, dots > 0) > 0.3)
 
 
 def has_holes(grey: np.ndarray) -> bool:
