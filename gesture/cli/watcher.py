@@ -24,12 +24,15 @@ from gesture.model.model import Model
 from gesture.sources.cameras.reconnect import Outage, reconnecting
 from gesture.sources.cameras.streams import is_camera, is_url
 from gesture.sources.frame import Frame, Kind, ReadOptions
+from gesture.streaming.attention import OUTSIDE_ZONE
 from gesture.streaming.events import HeldGesture, Release, event_labels
+from gesture.streaming.intent import NOT_RAISED, NOT_UPRIGHT
 from gesture.streaming.options import WatchOptions
-from gesture.streaming.stream import Step, Stream
+from gesture.streaming.stream import Step, Stream, turned
 from gesture.urls import shown
 
-_UNDER_RULES: dict[str, Any] = {"raised": True, "reconnect": True}
+_UNDER_RULES: dict[str, Any] = {"reconnect": True}
+_LONG_IGNORED = 2.5  # seconds
 
 
 class Watcher:
@@ -49,6 +52,7 @@ class Watcher:
         self._controller: Controller | None = None
         self._stdout = sys.stdout
         self._judged = False
+        self._explained: set[str] = set()
         self._frame: Frame | None = None  # the last
         self._freezes = FreezeWatch() if is_camera(source) else None  # A recording comes to an end.
         self._away: bool | None = None  # None until the camera has first answered or failed
@@ -124,9 +128,25 @@ class Watcher:
         for event in step.events:
             self._print(event)
         if self._controller:
-            box = step.held.box if step.held else None
-            frozen = bool(self._freezes and self._freezes.is_frozen(step.time, self._frame.pixels, box))
-            self._controller.step(step.time, step.events, step.held, frozen)
+            self._controller.step(step.time, step.events, step.held, self._is_frozen(step, self._frame))
+        if step.hint and step.ignored_for >= _LONG_IGNORED:
+            self._explain(step.hint)
+
+    def _is_frozen(self, step: Step, frame: Frame) -> bool:
+        if self._freezes is None or step.held is None:
+            return False
+        boxes = [hand.box for hand in step.hands]  # A hand may have slid since its entry.
+        return self._freezes.is_frozen(step.time, turned(frame, step.rotate).pixels, step.held, boxes)
+
+    def _explain(self, hint: str) -> None:
+        """Once for the zone and once for the rest, since hands at rest are ignored all day."""
+        option = "--zone" if hint == OUTSIDE_ZONE else "--no-raised"
+        if option not in self._explained:
+            self._explained.add(option)
+            remedy = "" if hint == OUTSIDE_ZONE else " With --no-raised, it would count."
+            if hint in (NOT_RAISED, NOT_UPRIGHT):
+                remedy += " If the camera is upside down or on its side, use --rotate."
+            _tell(f"a steady gesture is being ignored ({hint}).{remedy}")
 
     def _greet(self, kind: Kind) -> None:
         if sys.stderr.isatty():

@@ -73,7 +73,7 @@ def test_the_rules_in_the_manual_are_valid(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME_TOKEN", "token")
     examples = re.findall(r"```toml\n(.*?)```", bundled("docs/control.md").read_text("utf-8"), re.DOTALL)
     assert len(examples) >= 3
-    assert all(rules_in(tmp_path, example).rules for example in examples)
+    assert all(rules_in(tmp_path, example, [*"12345", "fist", "thumbs_up"]).rules for example in examples)
 
 
 @pytest.mark.parametrize(

@@ -23,6 +23,17 @@ navigator.mediaDevices.getUserMedia = async (wanted) => {
 };
 """
 
+# Counts the frames that the app has answered with a gesture that is held.
+COUNT_HELD = """
+window.held = 0;
+const parse = JSON.parse;
+JSON.parse = (text) => {
+  const value = parse(text);
+  window.held += value?.label && value?.held ? 1 : 0;
+  return value;
+};
+"""
+
 
 def clear_frame(folder):
     """A frame that the shipped model is sure of: these tests are of the page, and accuracy has its own."""

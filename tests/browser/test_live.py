@@ -88,12 +88,14 @@ def test_denied_permission_says_so_while_the_samples_play(page, camera, digits):
     expect_notice(page, "Camera permission was denied. Allow the camera")
     expect(page.locator(".origin")).to_have_text("Rendered samples")
     expect(entered(page).first).to_have_text(re.compile("^[1-5]$"))
+    expect(page.get_by_role("log", name="Entered by the samples")).to_be_visible()
     expect(page.get_by_alt_text("3: thumb+index+middle")).to_be_visible()
     expect_to_fit_a_laptop(page)
 
     camera([digits["4"]])
     expect(page.locator(".notice")).to_be_hidden()
     expect(entered(page)).to_have_text(["4"])
+    expect(page.get_by_text("Entered so far")).to_be_visible()
 
 
 def test_each_camera_fault_has_its_sentence_and_the_page_recovers(page, three):
@@ -162,7 +164,8 @@ def test_an_uploaded_video_enters_what_watch_prints(page, app, digits, tmp_path)
     page.goto("/")
     choose_source(page, "Video")
     uploader = page.locator("input[type=file]")
-    uploader.set_input_files({"name": "cut.mp4", "mimeType": "video/mp4", "buffer": b"no video"})
+    broken = {"name": "cut.mp4", "mimeType": "video/mp4", "buffer": b"no video"}
+    uploader.set_input_files(broken)
     expect_notice(page, "cut.mp4: ")
     uploader.set_input_files(path)
     expect(page.locator(".cover")).to_have_text("The video has ended.")
@@ -175,6 +178,9 @@ def test_an_uploaded_video_enters_what_watch_prints(page, app, digits, tmp_path)
     expect(page.locator(".pause")).to_have_text("Stop")
     expect(page.locator(".cover")).to_have_text("The video has ended.")
     expect(entered(page)).to_have_text(["2", "5"])
+    uploader.set_input_files(broken)
+    expect_notice(page, "cut.mp4: ")
+    expect(entered(page)).to_have_count(0)
 
 
 def expect_to_fit_a_laptop(page):

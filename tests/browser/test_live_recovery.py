@@ -3,21 +3,10 @@
 import signal
 
 from browser.harness import running_app
-from browser.steps import CAMERA_SPY, choose_source, entered, expect_gesture, expect_notice, go_to
+from browser.steps import CAMERA_SPY, COUNT_HELD, choose_source, entered, expect_gesture, expect_notice, go_to
 from playwright.sync_api import expect
 from rendered_photos import PHOTOS, photo_of, webcam_frame
 from sources.pictures import saved_video
-
-# Counts the frames that the app has answered with a gesture that is held.
-COUNT_HELD = """
-window.held = 0;
-const parse = JSON.parse;
-JSON.parse = (text) => {
-  const value = parse(text);
-  window.held += value?.label && value?.held ? 1 : 0;
-  return value;
-};
-"""
 
 
 def test_a_stall_a_stop_and_a_restart(page, camera, hand_networks, tmp_path):

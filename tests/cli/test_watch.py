@@ -7,12 +7,13 @@ import subprocess
 import sys
 from contextlib import contextmanager
 from datetime import datetime
-from itertools import pairwise
+from itertools import groupby, pairwise
 from types import SimpleNamespace
 
 import cv2
 import numpy as np
 import pytest
+from moving_photos import film_moves
 from rendered_photos import photo_of, webcam_frame
 from servers.broker import Mosquitto
 from servers.cameras import MjpegCamera, RtspCamera
@@ -87,8 +88,9 @@ def test_an_event_has_its_clock_and_box_and_its_release_on_request(watch):
         ("2", ["--min-confidence", 1], []),
         ("23", ["--only", "3,4"], ["3"]),
         ("+", ["--zone", "0.5,0,0.5,1"], ["3"]),
-        ("v", [], ["5"]),
-        ("v", ["--raised"], []),
+        ("v", [], []),
+        ("v", ["--no-raised"], ["5"]),
+        ("v", ["--rotate", 180], ["5"]),
     ],
 )
 def test_each_option_reaches_the_stream(watch, shown, arguments, labels):
@@ -119,6 +121,28 @@ def test_under_rules_a_hand_must_be_raised_and_flags_win_over_the_file(watch):
     assert watch("v", rules=f"{rules}watch = {{raised = false}}").labels == ["5"]
     run = watch("v", "--no-raised", "--only", "5", rules=f"{rules}watch = {{raised = true, only = [1]}}")
     assert (run.labels, run.said) == (["5"], [])
+
+
+def test_a_steady_gesture_that_is_ignored_is_explained_once(watch):
+    (said,) = watch("vvv.vvv").said
+    assert ("points down" in said, "--rotate" in said, "--no-raised" in said) == (True, True, True)
+    assert watch("v.v.").said == []
+    assert watch("222", "--zone", "0.5,0,0.5,1").said == [
+        "a steady gesture is being ignored (the hand is outside the zone)."
+    ]
+
+
+def test_rules_switch_moves_on_and_act_on_each(watch, tmp_path):
+    with Hook() as hook:
+        moments = {"up": 'gesture = 2, move = "up"', "two": "gesture = 2", "swipe": 'gesture = "swipe_right"'}
+        moments["dial"] = 'gesture = 5, move = "anticlockwise"'
+        rules = ", ".join(f'{{{moment}, get = "{hook.url}/{name}"}}' for name, moment in moments.items())
+        run = watch(film_moves(tmp_path / "moves.avi"), "--mirrored", rules=f"rule = [{rules}]")
+    paths = [post.path for post in hook.posts]
+    assert [path for path, _ in groupby(paths)] == ["/two", "/up", "/dial", "/swipe"]
+    assert (len(paths), paths.count("/dial") >= 5, run.said) == (len(run.records), True, [])
+    run = watch(".", "--no-moves", rules='rule = [{gesture = "swipe_left", run = ["true"]}]')
+    assert run.said == ["the rules use moves, which are switched off"]
 
 
 def test_bad_rules_are_named_before_the_camera_opens(watch, monkeypatch):

@@ -40,7 +40,7 @@ class Connection:
     def answer_played(self, frame: Frame | None) -> Reply:
         """The reply carries the picture too. None is the end of the source."""
         if frame is None:
-            return {"ended": True, "entered": _event_label(self._stream.finish())}
+            return {"ended": True, "events": _events(self._stream.finish())}
         picture = frame_picture(frame)
         if (scale := _PICTURE_SIDE / max(picture.shape)) < 1:
             picture = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
@@ -64,7 +64,8 @@ class Connection:
         self._stream.model, self._stream.options = self._tab.recognizer, self._tab.options
         step = self._stream.step(frame)
         prediction = step.predictions[0]
-        message = prediction.message and sentence(prediction.message)
+        # An ignored hand's own message changes from frame to frame, and a resting hand has one too.
+        message = step.hint or (prediction.box is None and prediction.message) or self._left_out(step)
         reply: Reply = {
             "size": frame.pixels.shape[1::-1],
             "status": _steady_status(step),
@@ -74,11 +75,12 @@ class Connection:
                 {"label": reading.label, "probabilities": list(reading.probabilities.items())}
                 for reading in step.readings
             ],
-            "message" if prediction.status == "error" else "advice": message,
+            "message" if prediction.status == "error" else "advice": message and sentence(message),
             "hands": [_drawable(hand) for hand in step.hands],
             "ignored": [_outline(hand) for hand in step.ignored],
+            "trails": [np.round(trail, 1).tolist() for trail in step.trails if self._tab.options.moves],
             "restarted": restarted,
-            "entered": _event_label(step),
+            "events": _events(step),
             "held": self._stream.still_up,
         }
         recording = self._tab.recording
@@ -87,16 +89,27 @@ class Connection:
             reply["recorded"] = recording.finished
         return reply
 
+    def _left_out(self, step: Step) -> str | None:
+        only = self._tab.options.only
+        if only is None or step.label is None or step.label in only:
+            return None
+        return f"Only, under Entries, leaves out {step.label}"
 
-def _event_label(step: Step) -> str | None:
-    return step.events[0].label if step.events else None
+
+def _events(step: Step) -> list[Reply]:
+    return [{"label": event.label, "move": event.move} for event in step.events]
 
 
 def _steady_status(step: Step) -> str:
-    """A status that goes by the smoothed label. "unsure" is a gesture that doesn't lead yet."""
+    """A status that goes by the smoothed label.
+
+    "unsure" is a gesture that doesn't lead yet, and "ignored" is one that isn't shown to the camera.
+    """
     status = step.predictions[0].status
     if step.label is not None and status != "error":
         return "ok"
+    if status == "ok" and not step.hands:
+        return "ignored"
     return "unsure" if status == "ok" else status
 
 

@@ -10,12 +10,14 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from gesture.errors import GestureError, InputError
 from gesture.hands.colour.download import ensure_networks, networks_ready
 from gesture.sources import open_stream
+from gesture.sources.frame import Frame
 from gesture.ui.components.widgets import sentence
 from gesture.ui.live import playback
 from gesture.ui.live.connection import Connection
 from gesture.ui.live.tab import Tab, find_tab
 
 MAX_MESSAGE_BYTES = 2**20
+_STALLED_SECONDS = 1.0  # The viewer waits half as long again for a word from the app.
 
 
 async def frame_route(socket: WebSocket) -> None:
@@ -66,13 +68,24 @@ async def _serve_played(socket: WebSocket, connection: Connection, frames: playb
     try:
         while True:
             await _receive(socket)
-            frame = await run_in_threadpool(next, frames, None)
+            frame = await _next_frame(socket, frames)
             if frame and frame.kind == "colour" and not fetched:
                 await _fetch_networks(socket)
                 fetched = True
             await socket.send_json(await run_in_threadpool(connection.answer_played, frame))
     finally:
         await run_in_threadpool(frames.close)
+
+
+async def _next_frame(socket: WebSocket, frames: playback.Frames) -> Frame | None:
+    """Meanwhile it keeps telling the viewer that it is the source that has stalled, and not the app."""
+    reading = asyncio.ensure_future(run_in_threadpool(next, frames, None))
+    try:
+        while not (await asyncio.wait([reading], timeout=_STALLED_SECONDS))[0]:
+            await socket.send_json({"stalled": True})
+    finally:
+        await asyncio.gather(reading, return_exceptions=True)  # A running generator can't be closed.
+    return reading.result()
 
 
 async def _receive(socket: WebSocket) -> bytes:

@@ -11,7 +11,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from gesture.model.prediction import OTHER
 from gesture.recognizer import Recognizer
 from gesture.sources.frame import Kind, ReadOptions
-from gesture.streaming.options import DEFAULTS
+from gesture.streaming.options import WatchOptions
 from gesture.ui import session
 from gesture.ui.components.reading import read_options
 from gesture.ui.components.uploads import uploader_key
@@ -19,7 +19,8 @@ from gesture.ui.live.controls import controls
 from gesture.ui.live.tab import Tab
 
 _WEB = Path(__file__).parents[1] / "web"
-_SCRIPTS = ("camera.js", "link.js", "display.js", "entries.js", "zone.js", "viewer.js")  # as one module
+# They are joined into one module.
+_SCRIPTS = ("camera.js", "link.js", "display.js", "entries.js", "moves.js", "zone.js", "viewer.js")
 _SOURCES = {
     "camera": "Network camera",
     "webcam": "Webcam",
@@ -28,6 +29,7 @@ _SOURCES = {
     "samples": "Samples",
 }
 _KINDS: dict[str, Kind] = {"camera": "colour", "webcam": "colour", "realsense": "depth", "samples": "depth"}
+_ANY_HAND = WatchOptions(raised=False)  # A gesture may be taught in any direction.
 
 
 def _read(*names: str) -> str:
@@ -48,6 +50,10 @@ def viewer(recognizer: Recognizer, *, teaching: bool = False) -> Tab:
     if (zone := st.session_state.get(key, {}).get("zone")) is not None:
         st.session_state["zone"] = zone  # the component's own state goes when the page is left
     zone = st.session_state.get("zone") or None
+    stored = st.session_state.get(key, {}).get("stored") or {}
+    if stored.get("token") == tab.token:  # A restarted app is also sent what an earlier session was.
+        st.session_state.setdefault("restored", stored["settings"])
+    restored = st.session_state.get("restored")
 
     with st.container(horizontal=True, vertical_alignment="center"):
         sources = [name for name in _SOURCES if name != "camera" or tab.camera]
@@ -65,7 +71,7 @@ def viewer(recognizer: Recognizer, *, teaching: bool = False) -> Tab:
         mirror = st.toggle(
             "Mirror", True, key="mirror", disabled=source in ("video", "samples"), persist_state="session"
         )
-        settings = st.container(horizontal=True, vertical_alignment="center", width="content")
+        switches = st.container(horizontal=True, vertical_alignment="center", width="content")
     # The component keeps its place among the elements, and so its state, with or without the uploader.
     with st.container():
         video, reading = _choose_video(tab, source == "video")
@@ -78,8 +84,8 @@ def viewer(recognizer: Recognizer, *, teaching: bool = False) -> Tab:
                 tab.source, tab.video, tab.reading = source, video, reading
     tab.recognizer, tab.loops = recognizer, teaching
     gestures = known_gestures(tab)
-    with settings:
-        tab.options = DEFAULTS if teaching else controls(gestures, zone)
+    with switches:
+        tab.options, settings = (_ANY_HAND, {}) if teaching else controls(gestures, zone, restored)
     _component(
         key=key,
         data={
@@ -90,9 +96,12 @@ def viewer(recognizer: Recognizer, *, teaching: bool = False) -> Tab:
             "compact": teaching,
             "labels": [*gestures, OTHER],
             "zone": zone,
+            "settings": settings,
+            "restored": restored is not None,
         },
         on_rerun_change=lambda: None,
         on_zone_change=lambda: None,
+        on_stored_change=lambda: None,
     )
     return tab
 

@@ -4,6 +4,7 @@ const RATE_WINDOW_MS = 1000;
 const VERDICTS = {
   unknown: ["?", "Not a gesture it knows"],
   unsure: ["–", "Hold it"],
+  ignored: ["–", "Show it to the camera"],
   no_hand: ["–", "Raise a hand"],
   error: ["–", ""],
 };
@@ -50,6 +51,7 @@ class Display {
     this.find("img").hidden = true;
     this.#verdict("–", "");
     this.#hands([], []);
+    this.#trails([]);
     this.#bars([]);
     this.say(".rate", null);
     this.say(".recording", null);
@@ -69,6 +71,7 @@ class Display {
     if (reply.picture) image.src = `data:image/jpeg;base64,${reply.picture}`;
     this.find(".outline").setAttribute("viewBox", `-0.5 -0.5 ${reply.size.join(" ")}`);
     this.#hands(reply.hands, reply.ignored);
+    this.#trails(reply.trails);
     this.#verdict(...(VERDICTS[reply.status] ?? [reply.label, `${Math.round(reply.confidence * 100)}% confident`]));
     this.#bars(reply.readings);
     this.say(".advice", reply.advice);
@@ -104,6 +107,10 @@ class Display {
       for (let i = 0; i < canvas.width * canvas.height; i++) pixels.data[4 * i + 3] = grey.charCodeAt(i);
       canvas.getContext("2d").putImageData(pixels, 0, 0);
     });
+  }
+
+  #trails(trails) {
+    this.find(".trail").setAttribute("d", trails.map((points) => `M${points.join(" ")}`).join(""));
   }
 
   #bars(readings) {

@@ -1,6 +1,7 @@
 // The list of entered gestures. The tab's storage keeps it through other pages, a reload and a restart.
 
 const MOST_ENTERED = 200;
+const HEADINGS = { cameras: "Entered so far", samples: "Entered by the samples", video: "Entered in the video" };
 
 class Entries {
   #key = null;
@@ -8,6 +9,7 @@ class Entries {
   #held = "";
 
   constructor(card) {
+    this.card = card;
     this.list = card.querySelector(".entered");
     this.buttons = card.querySelectorAll("button");
     card.querySelector(".clear").onclick = () => this.clear();
@@ -22,6 +24,8 @@ class Entries {
   // Cameras share one list. A recording has its own, so that playing one loses nothing that a user entered.
   open(name) {
     this.#key = `gesture.entered.${name}`;
+    this.card.dataset.list = name;
+    this.card.querySelector(".caption").textContent = this.list.ariaLabel = HEADINGS[name];
     [this.#labels, this.#held] = JSON.parse(sessionStorage.getItem(this.#key)) ?? [[], ""];
     this.list.replaceChildren(...this.#labels.map((label) => this.#chip(label)));
     this.#changed();
@@ -32,17 +36,25 @@ class Entries {
     return this.#held;
   }
 
-  follow({ restarted, entered, held }) {
+  // The steps of a slide or dial are no entries.
+  follow({ restarted, events, held }) {
     if (restarted) this.clear();
-    if (entered !== null) {
-      this.#labels.push(entered);
-      this.list.append(this.#chip(entered));
+    const entered = events.filter(({ move }) => !move);
+    if (!entered.length && (held ?? "") === this.#held) return;
+    for (const { label } of entered) {
+      this.#labels.push(label);
+      this.list.append(this.#chip(label));
       if (this.#labels.length > MOST_ENTERED) {
         this.#labels.shift();
         this.list.firstChild.remove();
       }
-    } else if ((held ?? "") === this.#held) return;
+    }
     this.#held = held ?? "";
+    this.#changed();
+  }
+
+  release() {
+    this.#held = "";
     this.#changed();
   }
 

@@ -12,7 +12,7 @@ class Link {
   #stall = 0;
 
   // `parameters()` gives the query, and `next()` promises what to send. `events` has answered(reply),
-  // stalled(asked), failed(sentence), forgotten() and lost().
+  // stalled(byTheApp), failed(sentence), forgotten() and lost().
   constructor(parameters, next, events) {
     this.parameters = parameters;
     this.next = next;
@@ -51,6 +51,7 @@ class Link {
       if (reply.ended) this.close();
       else if (!reply.waiting) {
         this.#stall = setTimeout(() => this.events.stalled(asked), STALLED_MS);
+        if (reply.stalled) return this.events.stalled(false);
         send();
       }
       this.events.answered(reply);

@@ -4,6 +4,7 @@ const ORIGINS = { samples: "Rendered samples", realsense: "RealSense", camera: "
 const FACING_THE_USER = ["webcam", "realsense", "camera"];
 const LOST = "The connection to the app was lost. Check that it is still running; this page reconnects by itself.";
 const MARGIN_BELOW = 12; // pixels
+const STORED_SETTINGS = "gesture.settings";
 
 class Viewer {
   #data = {};
@@ -14,24 +15,28 @@ class Viewer {
   #cameraProblem = null;
   #stopped = false;
   #sentZone = null;
+  #restoring = null; // the token of the session that was handed the stored settings
   #resumes = false; // whether the samples go on from where they were
 
   constructor(root) {
     this.root = root;
     this.display = new Display(root);
     this.entries = new Entries(root.querySelector(".entry"));
+    this.moves = new Moves(root);
     this.zones = new ZonePicker(root, () => this.#sendZone());
     this.display.find(".retry").onclick = () => (this.#cameraProblem ? this.#camera.open() : this.#start());
-    this.display.find(".pause").onclick = () => (this.#stopped ? this.#start() : this.#stop("Stopped", "Start"));
+    this.display.find(".pause").onclick = () => (this.#stopped ? this.#start() : this.#pause());
     this.display.find(".cameras").onchange = (event) => this.#camera.choose(event.target.value);
   }
 
-  // `page` has rerun() and setZone(zone).
+  // `page` has rerun(), setZone(zone) and restore(stored).
   update(data, page) {
+    if (!data.compact && !this.#settled(data, page)) return;
     const before = this.#data;
     this.#data = data;
     this.page = page;
     this.root.classList.toggle("compact", data.compact);
+    this.root.classList.toggle("with-moves", Boolean(data.settings.moves));
     if (data.source !== before.source || data.video?.id !== before.video?.id) {
       this.#playing = null;
       this.#openEntries(data.source);
@@ -50,6 +55,12 @@ class Viewer {
     this.#link?.close();
     this.#vigil?.close();
     this.#camera = this.#link = this.#vigil = this.#cameraProblem = null;
+  }
+
+  // After the user's own Stop, whatever they show is meant anew.
+  #pause() {
+    this.#stop("Stopped", "Start");
+    this.entries.release();
   }
 
   #stop(text, button) {
@@ -99,6 +110,7 @@ class Viewer {
     const { display } = this;
     this.#playing = source;
     this.#openEntries(source);
+    if (source === "video" && !this.#data.compact) this.entries.clear(); // even if this one won't play
     this.#mirror();
     display.idle("Starting…", "starting");
     display.notice(this.#cameraProblem);
@@ -110,8 +122,10 @@ class Viewer {
     this.#link?.close();
     this.#link = new Link(parameters, next, {
       answered: (reply) => this.#answered(reply),
-      stalled: (asked) =>
-        display.idle(asked ? "No answer from the app. Waiting for it…" : "No picture from the camera. Waiting for it…"),
+      stalled: (byTheApp) => {
+        if (byTheApp) display.idle("No answer from the app. Waiting for it…");
+        else if (FACING_THE_USER.includes(source)) display.idle("No picture from the camera. Waiting for it…");
+      },
       failed: (sentence) => {
         display.idle(null);
         display.notice(sentence);
@@ -134,17 +148,32 @@ class Viewer {
     if (reply.waiting) return this.display.cover(reply.waiting);
     if (reply.ended) {
       if (!this.#data.compact) this.entries.follow(reply);
+      this.moves.follow(reply.events);
       return this.#stop("The video has ended.", "Play again");
     }
     this.display.show(reply);
     this.display.notice(this.#cameraProblem ?? reply.message, { retry: Boolean(this.#cameraProblem) });
     this.zones.fit(reply.size);
+    this.moves.follow(reply.events);
     if (!this.#data.compact) this.entries.follow(reply);
     if (reply.recorded || reply.new_kind) this.page.rerun();
   }
 
   #openEntries(source) {
     this.entries.open(FACING_THE_USER.includes(source) ? "cameras" : source);
+  }
+
+  // A new session gets the tab's stored settings first, or a gesture that is held might be entered as another.
+  #settled({ token, settings, restored }, page) {
+    const stored = JSON.parse(sessionStorage.getItem(STORED_SETTINGS));
+    if (restored || !stored || stored.token === token || JSON.stringify(stored.settings) === JSON.stringify(settings)) {
+      sessionStorage.setItem(STORED_SETTINGS, JSON.stringify({ token, settings }));
+      return true;
+    }
+    this.display.idle("Starting…");
+    if (this.#restoring !== token) page.restore({ token, settings: stored.settings });
+    this.#restoring = token;
+    return false;
   }
 
   // The tab's storage owns the zone, so a restarted app is told it again.
@@ -174,6 +203,7 @@ export default function ({ data, parentElement, setTriggerValue, setStateValue }
   viewer.update(data, {
     rerun: () => setTriggerValue("rerun", true),
     setZone: (zone) => setStateValue("zone", zone ?? []),
+    restore: (stored) => setStateValue("stored", stored),
   });
   return () => {
     viewer.close();
