@@ -94,7 +94,8 @@ def test_only_gives_its_reason_and_outlasts_a_change_of_hands(page, camera):
         page.get_by_role("option", name=label, exact=True).click()
     expect(advice(page)).to_have_text("Only, under Entries, leaves out 3.")
     for command in ("SOURCE --only 2,7", "SOURCE --hands 2 --only 2,7"):
-        page.get_by_role("heading", name="Live").click()
+        while page.get_by_test_id("stPopoverBody").count():  # The list closes first, and then the popover.
+            page.mouse.click(20, 300, delay=200)
         page.get_by_text("Two hands").click()
         press(page, "Entries")
         expect(page.get_by_test_id("stCode")).to_contain_text(command)
@@ -130,7 +131,7 @@ def test_moves_are_flashed_and_work_the_slider_and_the_dial(page, tmp_path):
     expect(page.locator(".slider b")).to_be_visible()
     page.locator("input[type=file]").set_input_files(video)
     expect(page.locator(".trail")).to_have_attribute("d", re.compile(r"M(\S+ ){9}"))
-    expect(page.locator(".dial b")).to_have_text(re.compile("[4-9]"))
+    expect_gesture(page, "5")
     expect(page.locator(".cover")).to_have_text("The video has ended.")
     expect(entered(page)).to_have_text(["2", "swipe_left"])
     expect(page.locator(".flash .move")).to_have_text("Swipe left")

@@ -3,6 +3,7 @@
 import base64
 import io
 import time
+from dataclasses import replace
 from typing import Any
 
 import cv2
@@ -13,6 +14,7 @@ from gesture.drawing import frame_picture
 from gesture.errors import InputError
 from gesture.hands.hand import Hand
 from gesture.sources.frame import Frame
+from gesture.streaming.evidence import Reading
 from gesture.streaming.stream import Step, Stream
 from gesture.ui.components.widgets import sentence
 from gesture.ui.live.tab import Tab
@@ -31,6 +33,7 @@ class Connection:
         """`held` was entered through an earlier connection, and its hand may still be up."""
         self._tab, self._source = tab, source
         self._stream = Stream(tab.recognizer)
+        self._stepping: str | None = None  # the gesture that made the last step
         if source not in _RECORDINGS:
             self._stream.interrupt(held)
 
@@ -62,7 +65,7 @@ class Connection:
         if restarted:
             self._stream = Stream(self._tab.recognizer)
         self._stream.model, self._stream.options = self._tab.recognizer, self._tab.options
-        step = self._stream.step(frame)
+        step = self._with_dial_named(self._stream.step(frame))
         prediction = step.predictions[0]
         # An ignored hand's own message changes from frame to frame, and a resting hand has one too.
         message = step.hint or (prediction.box is None and prediction.message) or self._left_out(step)
@@ -88,6 +91,16 @@ class Connection:
             reply["recording"] = recording.offer(frame, bool(step.hands), time.monotonic())
             reply["recorded"] = recording.finished
         return reply
+
+    def _with_dial_named(self, step: Step) -> Step:
+        """A gesture that turns a dial is not on its way to an entry, so the stream has no reading of it."""
+        self._stepping = next((event.label for event in step.events if event.move), self._stepping)
+        prediction = step.predictions[0]
+        if not step.hands:
+            self._stepping = None
+        if step.label or not self._stepping or prediction.label != self._stepping:
+            return step
+        return replace(step, readings=[Reading(prediction.probabilities, prediction.label)])
 
     def _left_out(self, step: Step) -> str | None:
         only = self._tab.options.only

@@ -6,7 +6,7 @@ Frames never pass through a script run: the component in web/ talks to the frame
 from pathlib import Path
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.typing import UploadedFile
 
 from gesture.model.prediction import OTHER
 from gesture.recognizer import Recognizer
@@ -68,10 +68,10 @@ def viewer(recognizer: Recognizer, *, teaching: bool = False) -> Tab:
             persist_state="session",
         )
         st.space("stretch")
-        mirror = st.toggle(
+        switches = st.container(horizontal=True, vertical_alignment="center", width="content")
+        mirror = switches.toggle(
             "Mirror", True, key="mirror", disabled=source in ("video", "samples"), persist_state="session"
         )
-        switches = st.container(horizontal=True, vertical_alignment="center", width="content")
     # The component keeps its place among the elements, and so its state, with or without the uploader.
     with st.container():
         video, reading = _choose_video(tab, source == "video")
