@@ -103,8 +103,8 @@ def show_plane(data: Data, settings: Settings) -> tuple[list[str], bool]:
             return pair, flattened
         meaning = (
             f"The SVM of these two on all {values:,} values, in the space that the kernel maps them to. "
-            "There the boundary is flat, and here it is seen edge-on. Across runs the decision value f(x), "
-            "and up the direction along the boundary in which the samples vary most."
+            "There the boundary is flat, and here it is seen edge-on. The horizontal axis is the decision "
+            "value f(x). The vertical one is the direction along the boundary in which the samples vary most."
         )
     elif flattened:
         points, share = principal_components(X)
@@ -132,10 +132,12 @@ def _choose_pair(labels: list[str]) -> list[str]:
     if len(labels) == 2:
         return labels
 
+    width = 84 if max(map(len, labels)) <= 2 else 150
+
     def choose(title: str, options: list[str], index: int) -> str:
         key = f"lab-{title}"
         return st.selectbox(
-            title, options, index, key=key, persist_state="session", label_visibility="collapsed", width=84
+            title, options, index, key=key, persist_state="session", label_visibility="collapsed", width=width
         )
 
     first = choose("First gesture", labels, 1)
