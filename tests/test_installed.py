@@ -125,7 +125,7 @@ def test_the_examples_in_the_readme(run, tmp_path):
 def test_the_textbook_experiment(run, tmp_path):
     output = run("python", ROOT / "examples/textbook_experiment.py")
     right, total = map(int, re.search(r"Test: (\d+) of (\d+) right", output).groups())
-    assert total >= 48 and right >= 0.75 * total
+    assert total == 150 and right >= 139 and "The shipped model gets" in output
     assert all(name in output for name in ("linear", "poly", "rbf", "one-vs-one", "one-vs-rest"))
     assert cv2.imread(str(tmp_path / "experiment.png")).std() > 30
 

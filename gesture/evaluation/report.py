@@ -17,7 +17,7 @@ from gesture.model.model import Model
 from gesture.model.prediction import NONE
 from gesture.sources.frame import Frame
 
-MOST_PICTURED = 60  # of each kind of frame, which keeps a report near 5 MB; the other mistakes are listed
+MOST_PICTURED = 60  # of each kind of frame, which keeps a report near 7 MB; the other mistakes are listed
 
 
 @dataclass(frozen=True)
