@@ -11,7 +11,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gesture.hands.finder import Certainty
+from gesture.hands.finder import Certainty, Pose
 from gesture.hands.hand import Hand
 from gesture.model.pointing import pointing
 from gesture.sources.frame import Frame
@@ -22,6 +22,7 @@ NOT_RAISED = "the hand points down: raise it"
 NOT_UPRIGHT = "the hand points sideways: hold it upright"
 TURNED_AWAY = "turn your palm to the camera"
 NOT_CLEAR = "hold your hand clear of your face and body"
+JUST_CLOSED = "keep the hand closed for a moment longer"
 NOT_AS_TAUGHT = "hold the gesture as it was taught"
 
 # The more squarely a palm faces the camera, the further it may lean: `Hand.facing`, and degrees from up.
@@ -34,11 +35,18 @@ _HANGING = 115
 _FACING_SLACK, _LEAN_SLACK = 0.3, 20
 
 _SURE = 0.9  # the probability of a doubted hand's gesture
+_FIST = 2.25  # palm radii from the centre; a fist reaches to about 2, and a thumb to 2.5
 _RISE = 0.5  # hand lengths
 # Seconds.
 _JUST_APPEARED = 2.0
 _PATIENCE = 0.55  # that a doubted hand waits before it counts
+_AFTERMATH = 1.0  # that a hand which closes after a gesture has only finished it
 _LAPSE = 0.5  # after which it has to wait again
+
+
+def is_closed(hand: Hand, pose: Pose) -> bool:
+    """Whether neither a finger nor the thumb sticks out."""
+    return bool(np.square(hand.outline - hand.centre).sum(axis=1).max() < (_FIST * pose.palm.radius) ** 2)
 
 
 class Intent:
@@ -47,6 +55,7 @@ class Intent:
     def __init__(self, time: float) -> None:
         self._appeared_at = self.time = time
         self._fit_at = -math.inf  # when it was last held in a way that can count
+        self._open_entry_at = -math.inf  # when it last held an entered gesture with a finger out
         self._waited: float | None = None  # while it is doubted
         self._is_flipped_palm: bool | None = None  # whether its palm's patch is flipped, as a left one's is
 
@@ -62,12 +71,19 @@ class Intent:
         lean, slack = hand.lean - _LEAN_SLACK * entered, _FACING_SLACK * entered
         if time - self._fit_at > _LAPSE:
             self._waited = None
+        if entered or time - self._open_entry_at < _AFTERMATH:
+            if not is_closed(hand, track.pose):
+                self._open_entry_at = time if entered else self._open_entry_at
+            elif not entered:
+                return JUST_CLOSED
         if taught is not None:
             self._fit_at = time if taught else self._fit_at
             return None if taught or (entered and time - self._fit_at <= _LAPSE) else NOT_AS_TAUGHT
         if entered and (_shows_its_palm(hand, lean, slack) or _may_be_meant(hand, lean, slack)):
             self._fit_at, self._waited = time, _PATIENCE
             return None
+        if hand.joints is not None:  # Fingers that droop over a desk may sit on an upright palm.
+            lean = max(lean, (lean + abs(pointing(hand))) / 2)
         if _shows_its_palm(hand, lean, slack):
             # A palm is turned away from its owner's face. But without `facing`, this may be a back.
             return None if hand.facing is not None or track.pose.stands_clear(frame) else NOT_CLEAR

@@ -96,7 +96,7 @@ class _Moving:
         last = self._history[-1][1]
         # A blurred hand is misread, so only sure readings say how it is held.
         glimpses = [
-            Glimpse(at, mover.hand, mover.pose.palm.radius)
+            Glimpse(at, mover.hand, mover.pose)
             for at, mover in self._history
             if mover.pose.certainty is Certainty.SURE
         ]

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gesture.hands.finder import Pose
 from gesture.hands.hand import Hand
 from gesture.model.pointing import pointing
+from gesture.streaming.intent import is_closed
 from gesture.tracking.path import Point
 
 _MOST_LEAN = 40  # degrees
-_LEAST_REACH = 1.8  # palm radii above the palm's centre; a fist has 1.5, and an open hand well over 2
 _POISED_SHARE = 0.7  # of a stroke's readings
 # These are in hand lengths, and hand lengths a second.
 FAST = 2.5  # A swipe's mean speed is more, and a slide's less.
@@ -35,13 +36,13 @@ class Glimpse(NamedTuple):
 
     time: float
     hand: Hand
-    palm_radius: float
+    pose: Pose
 
     @property
     def is_poised(self) -> bool:
         """Whether it is held as for a swipe: upright, with its fingers out. It may be seen from any side."""
-        reach = (self.hand.centre[1] - self.hand.box[1]) / self.palm_radius
-        return reach >= _LEAST_REACH and max(self.hand.lean, abs(pointing(self.hand))) <= _MOST_LEAN
+        is_upright = max(self.hand.lean, abs(pointing(self.hand))) <= _MOST_LEAN
+        return is_upright and not is_closed(self.hand, self.pose)
 
 
 class Swipes:

@@ -30,6 +30,7 @@ def hand(form, x=100, y=50, degrees=0, facing=1.0, side="right"):
     found, angle = _upright(form), math.radians(degrees)
     joints = found.joints @ rotation(2, angle).T + (x, y, 0)
     box = (round(x) - 30, round(joints[:, 1].min()), 60, LENGTH)
+    found = replace(found, outline=joints[:, :2])
     return replace(found, centre=(x, y), box=box, angle=angle, joints=joints, facing=facing, side=side)
 
 
@@ -43,7 +44,7 @@ def stage(monkeypatch, hands_in):
             path = paths.setdefault((tracker, number), Path())
             path.add(Point(frame.time, one.centre, LENGTH))
             landmarks = SimpleNamespace(joints=one.joints, side=one.side)
-            pose = ColourPose(Circle(*one.centre, 20, one.angle), "", Certainty.SURE, 1, 1, True, landmarks)
+            pose = ColourPose(Circle(*one.centre, 16, one.angle), "", Certainty.SURE, 1, 1, True, landmarks)
             tracks.append(Track(number, pose, one, 0, 0, 0, path=path))
         return tracks
 

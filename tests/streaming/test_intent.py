@@ -105,6 +105,12 @@ def test_a_held_gesture_may_stray_and_is_released_when_it_is_put_down(steps):
     assert [int(step.time) for step in shown if step.released] == [4]
 
 
+def test_a_fist_that_ends_a_digit_is_entered_only_if_it_stays(steps):
+    signs, two, fist = Recognizer.load("signs"), [hand("index+middle")] * 10, [hand("fist")]
+    assert events_in(steps(two + fist * 10, model=signs)) == ["2"]
+    assert events_in(steps(fist * 7 + two + fist * 16, model=signs)) == ["fist", "2", "fist"]
+
+
 def test_a_taught_gesture_counts_as_it_was_taught_and_in_no_other_way(steps, recognizer):
     directions = {"2": Directions((180,), facing=(-1.0, -0.9))}
     taught = Recognizer({"colour": replace(recognizer.classifiers["colour"], directions=directions)})
