@@ -72,6 +72,11 @@ class Pose:
     prominence: float  # It is greater for a hand that is more plainly shown: nearer, more open, raised.
     readable: bool  # False if the frame shows where the hand is, but not its shape
 
+    @property
+    def hangs_idly(self) -> bool:
+        """Whether it may well be someone's other hand, so that the search goes on."""
+        return False
+
     def covers(self, palm: Circle) -> bool:
         """Whether that palm is this hand's own, or lies so close that it can't be told from it."""
         return min(self.palm.distance(palm), palm.distance(self.palm)) < _SAME_HAND

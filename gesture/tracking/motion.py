@@ -12,7 +12,8 @@ average of the frames before it or, around a followed hand, the frame in which t
 import functools
 import math
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import cv2
@@ -31,6 +32,7 @@ _EXPOSURE_STEP = 1.4  # a greater change of gain is a lamp, which may show a han
 _NOISE_HISTORY = 16  # changes from frame to frame, of which each cell's upper quartile is its noise
 _NOISE_EVERY = 0.1  # seconds between them
 _NOISE_REFRESH = 4  # changes between estimates
+_MOST_RECENT = 40  # frames, through which a hand can be traced back
 _AROUND_HAND = 0.5  # of its box's longer side: room for the fingers of a fist
 _SQUARE = np.ones((3, 3), np.uint8)
 
@@ -85,6 +87,8 @@ class Motion:
         self._changes = deque[np.ndarray](maxlen=_NOISE_HISTORY)
         self._changes_noted, self._since_noted = 0, 0.0
         self._is_paused = False
+        self._recent = deque[tuple[float, np.ndarray]](maxlen=_MOST_RECENT)  # times and cells
+        self._tolerance = _TOLERANCES[first.kind]
 
     def update(self, frame: Frame, elapsed: float, hands: Sequence[Box]) -> np.ndarray:
         """Marks the cells that have changed, away from the `hands`."""
@@ -95,13 +99,14 @@ class Motion:
         if cv2.norm(cells, self._background, cv2.NORM_INF) > rounding:
             # In depth a thin finger is all edge, and its folding must not be missed.
             keenness = 2 - away if hands and frame.kind == "depth" else None
-            self._changed = self._compare(cells, _TOLERANCES[frame.kind], rounding, keenness)
+            self._changed = self._compare(cells, rounding, keenness)
         else:  # A video codec repeats a still scene almost exactly.
             self._changed = self._differed = self._nowhere
         self._since_noted += elapsed
         if elapsed and (self._since_noted >= _NOISE_EVERY - 1e-6 or len(self._changes) < _NOISE_REFRESH):
             self._note(_distance(cells, self._newest))
         self._newest = cells
+        self._recent.appendleft((frame.time or 0.0, cells))
         cv2.accumulateWeighted(
             cells, self._background, min(1 - math.exp(-elapsed / _MEMORY), _MOST_WEIGHT), away
         )
@@ -110,6 +115,14 @@ class Motion:
     def pause(self) -> None:
         """Stands for `update` where motion is of no interest. The next frame is the new background."""
         self._is_paused = True
+
+    def changes_since(self, time: float) -> Iterator[tuple[float, np.ndarray]]:
+        """From the newest back: the time midway between two frames, and the cells in which they differ."""
+        for (later, after), (earlier, before) in pairwise(self._recent):
+            if earlier < time:
+                return
+            least = self._tolerance.of_value * _usual(after) + self._tolerance.of_noise_in_palm * self._noise
+            yield (earlier + later) / 2, self._dense((_distance(after, before) > least).view(np.uint8), _PALM)
 
     def is_near(self, hand: Box) -> bool:
         """Whether anything around a hand has changed since it was settled."""
@@ -120,9 +133,8 @@ class Motion:
         around = self.grid.cells_of(hand, _AROUND_HAND)
         self._background[around] = self._newest[around]
 
-    def _compare(
-        self, cells: np.ndarray, tolerance: _Tolerance, rounding: float, keenness: np.ndarray | None
-    ) -> np.ndarray:
+    def _compare(self, cells: np.ndarray, rounding: float, keenness: np.ndarray | None) -> np.ndarray:
+        tolerance = self._tolerance
         gain = _gain(self._background, cells, darkest=4 * rounding)
         if not 1 / _EXPOSURE_STEP < gain < _EXPOSURE_STEP:
             return 1 - self._nowhere

@@ -13,6 +13,7 @@ class Point(NamedTuple):
     time: float
     centre: tuple[float, float]  # of the palm, which stays put when the fingers move
     length: float  # of the hand, in pixels
+    seen: bool = True  # False if the place was traced in the motion, and is only rough
 
 
 class Path:
@@ -24,8 +25,10 @@ class Path:
         self.points.append(point)
         while len(self.points) > 2 and point.time - self.points[0].time > _KEPT_SECONDS:
             self.points.popleft()
+        if not point.seen:
+            return
         recent = []
-        for earlier in reversed(self.points):
+        for earlier in (each for each in reversed(self.points) if each.seen):
             recent.append(earlier)
             if point.time - earlier.time >= _SPEED_SECONDS - _ROUNDING:
                 break

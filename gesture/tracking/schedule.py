@@ -5,6 +5,8 @@ the whole frame. Once each has been searched since its last motion, the stream i
 
 Of the places that moved, the one that has waited longest goes first. But each look at a place makes its
 waiting count for less, so that a screen that plays takes little from a hand that is raised elsewhere.
+
+A hand that passes is sharp only for a few frames. So fresh motion gets a look in every frame, on credit.
 """
 
 import math
@@ -23,6 +25,12 @@ _CLOSE_UP_MARGIN = 1.5  # A close-up is this many times as wide as what moved.
 _HABIT_SECONDS = 3.0  # in which the count of the looks at a place falls to 1/e
 _SAVED_A_TILE = 3.0  # detector runs
 _MOST_HASTE = 3.0  # Savings let a frame cost this many times its usual share.
+_HAND_CELLS = 40  # that a far hand changes
+_EAGER_LOOKS = 10  # A place that has had more of late waits for its turn, though it moves.
+_EAGER_SECONDS = 1.0  # Motion that has gone on for longer is someone who walks or works.
+_LULL_SECONDS = 0.25  # without fresh motion, after which it begins anew
+_NEVER = (-math.inf, -math.inf)
+_OVERDRAFT = 6.0  # detector runs
 _JOINED = np.ones((5, 5), np.uint8)  # A moving hand changes the cells along its edges, which belong together.
 
 _Look = tuple[View, int]  # and how many long shots may follow it
@@ -32,16 +40,16 @@ class _Places:
     """For each place, the turns for which it has waited, and the looks that it has had of late."""
 
     def __init__(self, waited: np.ndarray) -> None:
-        self.waited, self._looks, self._time = waited, np.zeros_like(waited), 0.0
+        self.waited, self.looks, self._time = waited, np.zeros_like(waited), 0.0
 
     def claims(self, time: float) -> np.ndarray:
-        self._looks *= math.exp((self._time - time) / _HABIT_SECONDS)
+        self.looks *= math.exp((self._time - time) / _HABIT_SECONDS)
         self._time = time
-        return self.waited / (1 + self._looks)
+        return self.waited / (1 + self.looks)
 
     def looked_at(self, places: np.ndarray | int) -> None:
         self.waited[places] = 0
-        self._looks[places] += 1
+        self.looks[places] += 1
 
 
 class Schedule:
@@ -55,6 +63,8 @@ class Schedule:
         self._savings = self._most_saved = _SAVED_A_TILE * len(self._tiles)
         self._credit = 1.0  # in detector runs, as the savings are
         self._urgent: View | None = next(finder.views())
+        self._moving: np.ndarray | None = None
+        self._fresh = _NEVER  # the first and the last time of a spell of fresh motion
         self._queue = self._turn = 0
         self._searched: int | None = 0  # views since the last motion; None once all have been
 
@@ -75,8 +85,16 @@ class Schedule:
         """This view is searched at once, whatever the budget."""
         self._urgent = view
 
-    def wake(self, changed: np.ndarray) -> None:
-        """Every view of the whole frame is due again, and so is each closer one of the `changed` cells."""
+    def found(self) -> None:
+        """The looks were not in vain, and the next hand may well come the same way."""
+        self._cells.looks[:], self._fresh = 0, _NEVER
+
+    def wake(self, changed: np.ndarray, moving: np.ndarray | None = None) -> None:
+        """Every view of the whole frame is due again, and so is each closer one of the `changed` cells.
+
+        Those that are `moving` in this very frame go first.
+        """
+        self._moving = moving
         self._searched, changed = 0, changed & self._inside
         np.maximum(self._cells.waited, changed, out=self._cells.waited)
         touched = [changed[cells].any() for cells in self._tile_cells]
@@ -87,6 +105,14 @@ class Schedule:
         if self._urgent:
             view, self._urgent, self._queue = self._urgent, None, 0
             return view, 0
+        moving, self._moving = self._moving, None
+        time = finder.frame.time or 0.0
+        if moving is not None and thorough and (blob := self._best_blob(time, moving)) is not None:
+            began, last = self._fresh
+            self._fresh = (time if time - last > _LULL_SECONDS else began, time)
+            if time - self._fresh[0] < _EAGER_SECONDS and self._credit > -_OVERDRAFT:
+                self._queue = 0
+                return self._close_up(finder, blob)
         if self._credit <= 0:
             return None
         queues = (self._next_close_up, self._next_tile, self._next_framing)
@@ -97,17 +123,28 @@ class Schedule:
         return None
 
     def _next_close_up(self, finder: AnyFinder) -> _Look | None:
-        waiting = (self._cells.waited > 0).view(np.uint8)
-        if not cv2.countNonZero(waiting):
+        blob = self._best_blob(finder.frame.time or 0.0)
+        return None if blob is None else self._close_up(finder, blob)
+
+    def _best_blob(self, time: float, moving: np.ndarray | None = None) -> np.ndarray | None:
+        """Its cells. With `moving`, only a fresh blob counts: it moves there, and has had few looks."""
+        waiting = self._cells.waited > 0
+        if not waiting.any():
             return None
-        _, blobs, boxes, _ = cv2.connectedComponentsWithStats(cv2.dilate(waiting, _JOINED))
-        members, claims = blobs[waiting > 0], self._cells.claims(finder.frame.time or 0.0)[waiting > 0]
+        _, blobs = cv2.connectedComponents(cv2.dilate(waiting.view(np.uint8), _JOINED))
+        members, claims = blobs[waiting], self._cells.claims(time)[waiting]
         sizes = np.bincount(members).clip(1)
-        # A blob's claim is that of its mean cell, less if it is too small for a hand.
-        best = np.argmax(np.bincount(members, claims) / np.maximum(sizes, _JOINED.size / 2))
-        self._cells.waited += waiting
-        self._cells.looked_at(blobs == best)
-        x, y, width, height = boxes[best, :4] * self._grid.side
+        # A blob's claim is that of its mean cell, and far less if it is too small for a hand.
+        claims = np.bincount(members, claims) / sizes * np.minimum(sizes / _HAND_CELLS, 1) ** 2
+        if moving is not None:
+            claims *= np.bincount(members, moving[waiting]) >= _HAND_CELLS / 2
+            claims *= np.bincount(members, self._cells.looks[waiting]) < _EAGER_LOOKS * sizes
+        return blobs == claims.argmax() if claims.any() else None
+
+    def _close_up(self, finder: AnyFinder, blob: np.ndarray) -> _Look:
+        self._cells.waited += self._cells.waited > 0
+        self._cells.looked_at(blob)
+        x, y, width, height = (self._grid.side * cells for cells in cv2.boundingRect(blob.view(np.uint8)))
         return close_up(finder, x + width / 2, y + height / 2, _CLOSE_UP_MARGIN * max(width, height)), 0
 
     def _next_tile(self, finder: AnyFinder) -> _Look | None:

@@ -27,11 +27,11 @@ class Search:
         self.finder, self.poses = finder, list(known)
         self.proposals: list[Proposal] = []  # all that the views gave
         self.tried: list[Proposal] = []
-        self._most_tries, self._enough = _TRIES_A_HAND * wanted, wanted + len(self._sure())
+        self._most_tries, self._enough = _TRIES_A_HAND * wanted, wanted + self._count(Certainty.SURE)
 
     @property
     def is_done(self) -> bool:
-        return len(self._sure()) >= self._enough
+        return self._count(Certainty.SURE) >= self._enough
 
     def look(self, view: View) -> None:
         if not any(self._rules_out(pose, view.variant) for pose in self._sure()):
@@ -44,17 +44,23 @@ class Search:
         self._try(proposals, most or len(proposals))
 
     def run(self) -> None:
-        """Goes on to the end, as a still needs."""
+        """Goes on to the end, as a still needs. Beside a hand that hangs, no other variant is tried."""
+        first = next(self.finder.views()).variant
         for view in self.finder.views():
+            if view.variant != first and len(self._sure()) >= self._enough:
+                break
             self.look(view)
             if self.is_done:
                 return
-        if sum(pose.certainty >= Certainty.CONFIRMED for pose in self.poses) < self._enough:
-            for view in tiles(self.finder):
-                self.look(view)
-                if self.is_done:
-                    return
-        self.take_long_shots()
+        if self._count(Certainty.CONFIRMED) < self._enough:
+            for view in tiles(self.finder, thorough=True):
+                if not self.is_done:
+                    self.look(view)
+        if len(self._sure()) < self._enough:
+            self.take_long_shots()
+
+    def _count(self, least: Certainty) -> int:
+        return sum(pose.certainty >= least and not pose.hangs_idly for pose in self.poses)
 
     def _try(self, proposals: Iterable[Proposal], most: int) -> None:
         most += len(self.tried)

@@ -10,7 +10,9 @@ that is given its own last answer will follow an elbow for ever, so a track has 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import count
+from itertools import count, islice
+
+import numpy as np
 
 from gesture.hands import finder_for
 from gesture.hands.finder import AnyFinder, Certainty, Pose, Proposal, View
@@ -20,6 +22,7 @@ from gesture.tracking.motion import Motion
 from gesture.tracking.path import Path, Point
 from gesture.tracking.schedule import Schedule
 from gesture.tracking.search import Search, non_max_suppression, rank
+from gesture.tracking.trail import trail
 from gesture.tracking.views import close_up
 
 # With no hand in view, the search gets all that a frame affords. With one, it gets these runs a second.
@@ -29,6 +32,7 @@ _PROPOSAL_COST = 0.6  # in detector runs
 
 _UNCONFIRMED_SECONDS = 0.35  # A track is lost after this long without a confident detection.
 _LOST_SECONDS = 1.0  # A lost track keeps its identity for this long.
+_BLUR_SECONDS = 0.6  # A brisk hand may be a blur for this long.
 _AROUND_LOST = 8.0  # hand lengths across the view in which a lost hand is first searched for
 _RESTING_SECONDS = 0.7  # A hand has this long to come into use, before it yields to any new one.
 _LOST_REACH = 8.0  # A hand within this many palm radii of a lost track takes it up.
@@ -152,7 +156,8 @@ class Tracker:
             self._lost.append(track)
             changed |= motion.grid.mask(track.hand.box)
         if changed.any():
-            self._schedule.wake(changed)
+            latest = [cells for _, cells in islice(motion.changes_since(-math.inf), 2)]
+            self._schedule.wake(changed, np.any(latest, axis=0) if latest else None)
 
     def _has_rested(self, track: Track) -> bool:
         return self._time - track.used_at > _RESTING_SECONDS
@@ -225,13 +230,30 @@ class Tracker:
         return [*first, *(pose for pose in poses if pose not in first + last), *last][: self._limit]
 
     def _begin(self, pose: Pose, finder: AnyFinder) -> Track:
-        """A new hand carries on the nearest track that was lost a moment ago, or begins another."""
+        """A new hand carries on the nearest track that was lost a moment ago, or begins another.
+
+        Its path gains the way that it came as a blur.
+        """
         hand, time, self._variant = finder.hand(pose), self._time, finder.variant_after(pose)
-        nearest = min(self._lost, key=lambda track: pose.palm.distance(track.pose.palm), default=None)
-        if nearest is None or pose.palm.distance(nearest.pose.palm) > _LOST_REACH:
-            return Track(next(self._ids), pose, hand, time, time, time, time)
-        self._lost.remove(nearest)
-        return Track(nearest.id, pose, hand, time, nearest.moved_at, time, time, path=nearest.path)
+        self._schedule.found()
+        way = trail(hand, time, self._motion.changes_since(time - _BLUR_SECONDS), self._motion.grid.side)
+
+        def gap(lost: Track) -> float:
+            """In palm radii, between where that hand was last seen and where this one was next."""
+            place = next((point.centre for point in way if point.time > lost.seen_at), hand.centre)
+            return min(
+                math.dist(place, lost.hand.centre) / pose.palm.radius, pose.palm.distance(lost.pose.palm)
+            )
+
+        if (nearest := min(self._lost, key=gap, default=None)) and gap(nearest) <= _LOST_REACH:
+            self._lost.remove(nearest)
+            track = Track(nearest.id, pose, hand, time, nearest.moved_at, time, time, path=nearest.path)
+            way = [point for point in way if point.time > nearest.seen_at]
+        else:
+            track = Track(next(self._ids), pose, hand, time, time, time, time)
+        for point in way:
+            track.path.add(point)
+        return track
 
     def _keep(self, tracks: list[Track], finder: AnyFinder) -> None:
         """All other tracks are lost, as is one that has slid onto another's hand."""

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 from hands.plain_scenes import EMPTY, box_of, hands_in, scene
-from rendered_photos import photos_of, webcam_frame
+from rendered_photos import photo_of, photos_of, webcam_frame
 
 from gesture import Recognizer
 from gesture.hands import finder_for
@@ -93,3 +94,11 @@ def test_fingers_that_pass_for_a_small_hand_are_no_second_one(hand_networks):
     palm = replace(hand.palm, x=tip[0], y=tip[1], radius=hand.palm.radius / 4)
     fingers = replace(hand, palm=palm, landmarks=replace(hand.landmarks, joints=joints))
     assert non_max_suppression([hand, fingers], mixes_variants=True) == [hand]
+
+
+def test_a_hand_that_hangs_does_not_end_the_search_for_a_far_one_that_is_raised(hand_networks):
+    room = np.full((1080, 1920, 3), 140, np.uint8)
+    room[500:600, 700:800] = cv2.resize(photo_of("5"), (100, 100), interpolation=cv2.INTER_AREA)[::-1]
+    assert places(room) == [pytest.approx(750, abs=30)]
+    room[50:150, 1750:1850] = room[500:600, 700:800][::-1]
+    assert places(room) == [pytest.approx(1800, abs=30)]

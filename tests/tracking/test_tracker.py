@@ -14,6 +14,7 @@ from gesture.hands.finder import Certainty, Circle, Finder, Pose, Proposal, View
 from gesture.hands.hand import Hand
 from gesture.sources.frame import Frame
 from gesture.tracking.tracker import Tracker
+from gesture.tracking.trail import trail
 
 FPS = 10
 SCRIPTED = 77
@@ -169,7 +170,7 @@ def test_a_path_gives_the_speed_in_hand_lengths(room):
 @pytest.mark.parametrize("view", VIEWS)
 @pytest.mark.parametrize("busy", [False, True])
 def test_every_view_of_a_still_gets_its_turn(room, view, busy):
-    room.show([], 3)
+    room.show([], 3, busy=busy)
     assert room.show([Thing(100, shows_in=view.__eq__)], 1.6, busy=busy)[-1] == [100]
 
 
@@ -276,3 +277,36 @@ def test_a_small_change_gets_its_close_up_beside_a_larger_one(room):
     assert room.show([Thing(500, shows_in=lambda view: view.side < 320 and view.y > 150)], 0.4, busy=True)[
         -1
     ] == [500]
+
+
+def blur(room, places):
+    """A hand crosses the picture, and no network sees it."""
+    for x in places:
+        room.show([Thing(x, detected=None, followed=None)], 0.1)
+
+
+def test_a_hand_keeps_its_identity_through_a_blur_and_is_found_at_once_at_the_far_end(room):
+    room.show([Thing(100)], 3)
+    blur(room, (170, 240, 310, 380))
+    assert (room.show([Thing(450)], 0.1), room.ids) == ([[450]], {450: 1})
+    points = list(room.tracker.tracks[0].path.points)
+    assert [point.time for point in points] == sorted(point.time for point in points)
+    traced = np.array([point.centre for point in points if not point.seen])
+    assert len(traced) >= 4
+    assert (np.diff(traced[:, 0]) > 0).all()
+    np.testing.assert_allclose(traced[:, 1], 240, atol=15)
+
+
+def test_the_path_of_a_hand_that_came_as_a_blur_begins_where_the_blur_did(room):
+    room.show([], 3)
+    blur(room, (500, 430, 360, 290))
+    room.show([Thing(220)], 0.1)
+    (track,) = room.tracker.tracks
+    assert (track.path.points[0].centre[0] > 440, track.path.speed) == (True, 0)
+
+
+def test_a_body_that_passes_leaves_no_trail():
+    hand = Hand(None, (300, 200, 40, 60), None, 0.0, (320, 240))
+    passing = np.zeros((2, 60, 80), np.uint8)
+    passing[0, 25:, 30:40] = passing[1, 10:, 30:40] = 1
+    assert [len(trail(hand, 1.0, [(0.9, changed)], 8)) for changed in passing] == [1, 0]

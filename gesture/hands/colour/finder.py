@@ -29,12 +29,18 @@ _SURE_PALM = 0.75
 
 _MOST_FAINT, _MOST_WIDENED = 8, 4
 _WIDENING = 1.6
+_HANGING = math.cos(math.radians(115))
+_SLACK = 1.1
 _ALIGNED = math.cos(0.6)
 
 
 @dataclass(frozen=True, eq=False)
 class ColourPose(Pose):
     landmarks: Landmarks
+
+    @property
+    def hangs_idly(self) -> bool:
+        return math.cos(self.palm.angle) < _HANGING
 
     def covers(self, palm: Circle) -> bool:
         """A few fingers can look like a small hand, so a palm among the joints is this hand's too."""
@@ -104,6 +110,9 @@ class ColourFinder(Finder[ColourPose]):
             if plain.presence >= _SURE:
                 landmarks, variant, certainty = plain, light.PLAIN, Certainty.SURE
         palm, prominence = palm_in(landmarks.square()), _prominence(landmarks.size, landmarks.angle)
+        if landmarks.presence < _SURE:
+            # An unsure hand is often larger than it was read, and would stay so in a square that cuts it off.
+            palm = _widened(palm, _SLACK)
         return ColourPose(palm, variant, certainty, landmarks.presence, prominence, True, landmarks)
 
     def hand(self, pose: ColourPose, followed: bool = False) -> Hand:
@@ -168,6 +177,6 @@ def _prominence(size: float, angle: float) -> float:
     return size * (1 + 0.25 * math.cos(angle))
 
 
-def _widened(palm: Circle) -> Circle:
+def _widened(palm: Circle, factor: float = _WIDENING) -> Circle:
     square = square_around(palm)
-    return palm_in(replace(square, side=_WIDENING * square.side))
+    return palm_in(replace(square, side=factor * square.side))
