@@ -7,6 +7,7 @@ import traceback
 from contextlib import closing
 from itertools import islice
 
+import av
 import cv2
 import numpy as np
 import pytest
@@ -271,6 +272,7 @@ def test_tls_trusts_the_saved_certificate_whatever_it_names_and_no_other(Camera,
             assert_plays(url)
 
 
+@pytest.mark.skipif(av.__version__ in ("18.0.0", "18.1.0"), reason="needs a later PyAV to send SRTP")
 def test_rtsps_as_unifi_gives_it_leaves_no_thread(tmp_path, monkeypatch):
     monkeypatch.setenv("SSL_CERT_FILE", str(certificate := self_signed(tmp_path)))
     with OddRtspCamera(certificate=certificate, srtp=True) as camera:
