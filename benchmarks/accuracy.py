@@ -89,6 +89,15 @@ def print_corruptions(recognizer: Recognizer, sets: dict[str, list[Judged]], she
         write_errors(recognizer, changed, sheets / f"{corruption}.png")
 
 
+def print_out_of_range(recognizer: Recognizer, judged: list[Judged], sheets: Path) -> None:
+    digits = showing(judged, *DIGITS)
+    wrapped, close = (judge_distorted(recognizer, digits, name) for name in ("wrapped", "too close"))
+    print(f"\n| Out of range | Of {len(digits)} |\n|---|---|")
+    print(f"| wrapped: digits right | {count_right(wrapped)} |")
+    print(f"| too close: told to move back | {sum(one.told_to_move_back for one in close)} |")
+    write_errors(recognizer, wrapped, sheets / "wrapped.png")
+
+
 def print_letters(recognizer: Recognizer, folder: Path, sheets: Path) -> None:
     judged = judge_letters(recognizer, folder)
     wrong = [one for one in judged if not one.right]
@@ -124,6 +133,7 @@ def main() -> None:
             print_letters(recognizer, arguments.data / "depth/asl-letters", arguments.sheets)
             print_distortions(recognizer, sets, arguments.sheets)
             print_corruptions(recognizer, sets, arguments.sheets)
+            print_out_of_range(recognizer, sets["kinect2"], arguments.sheets)
         print_clips(recognizer, arguments.data / "video", kind)
     print(f"\nContact sheets of the errors are in {arguments.sheets}")
 

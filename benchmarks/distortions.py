@@ -101,6 +101,18 @@ def _as_jpeg(grey: np.ndarray) -> np.ndarray:
     return cv2.imdecode(cv2.imencode(".jpg", grey, [cv2.IMWRITE_JPEG_QUALITY, 75])[1], cv2.IMREAD_GRAYSCALE)
 
 
+def _wrapped(depth: np.ndarray, box: Box, rng: np.random.Generator) -> np.ndarray:
+    """Time of flight whose range starts again 600 mm behind the hand, so that the wall reads as nearer."""
+    return depth % round(_on_hand(depth, box) + 600)
+
+
+def _too_close(depth: np.ndarray, box: Box, rng: np.random.Generator) -> np.ndarray:
+    """All within 100 mm behind the hand is a hole, of which 10% to 90% is sprinkled with random depths."""
+    hole = (depth > 0) & (depth < _on_hand(depth, box) + 100)
+    sprinkles = rng.integers(1, depth.max(), depth.shape) * (rng.random(depth.shape) < rng.uniform(0.1, 0.9))
+    return np.where(hole, sprinkles, depth).astype(depth.dtype)
+
+
 DISTORTIONS: dict[str, Distortion] = {
     "mirrored": lambda depth, *_: depth[:, ::-1],
     "turned 35°": lambda depth, *_: _rotated(depth, 35),
@@ -123,6 +135,8 @@ CORRUPTIONS: dict[str, Distortion] = {
         _enlarged(_near_bright(depth, box) * (_with_shadows(depth, box, rng) > 0), box)
     ),
 }
+# What sensors do at the limits of their range. They take frames in millimetres.
+OUT_OF_RANGE: dict[str, Distortion] = {"wrapped": _wrapped, "too close": _too_close}
 
 
 @cache
@@ -134,7 +148,7 @@ def _box(frame: Frame) -> Box:
 
 
 def judge_distorted(recognizer: Recognizer, judged: list[Judged], name: str) -> list[Judged]:
-    distort, rng = (DISTORTIONS | CORRUPTIONS)[name], np.random.default_rng(0)
+    distort, rng = (DISTORTIONS | CORRUPTIONS | OUT_OF_RANGE)[name], np.random.default_rng(0)
     again = []
     for one in judged:
         frame = replace(one.frame, pixels=distort(one.frame.pixels, _box(one.frame), rng))

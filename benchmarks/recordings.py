@@ -35,6 +35,10 @@ class Judged:
         return self.prediction.status != "error" and self.prediction.label == wanted
 
     @property
+    def told_to_move_back(self) -> bool:
+        return self.prediction.status == "no_hand" and "too close" in (self.prediction.message or "")
+
+    @property
     def sure(self) -> bool:
         return self.prediction.status == "ok" and (self.prediction.confidence or 0) >= SURE
 

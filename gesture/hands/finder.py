@@ -133,6 +133,10 @@ class Finder(ABC, Generic[OwnPose]):
         """What else is worth trying, once these `proposals` of the views have given too few hands."""
         return []
 
+    def last_resorts(self) -> list[Proposal]:
+        """What is worth trying only if even the long shots have given no likely hand."""
+        return []
+
     def variant_after(self, pose: OwnPose) -> str:
         """The variant that a stream should try first, now that it has found this hand."""
         return pose.variant

@@ -42,6 +42,9 @@ class Search:
     def take_long_shots(self, most: int | None = None) -> None:
         proposals = self.finder.long_shots([one for one in self.proposals if not self._is_claimed(one)])
         self._try(proposals, most or len(proposals))
+        if all(pose.certainty < Certainty.LIKELY for pose in self.poses):
+            proposals = self.finder.last_resorts()
+            self._try(proposals, most or len(proposals))
 
     def run(self) -> None:
         """Goes on to the end, as a still needs. Beside a hand that hangs, no other variant is tried."""

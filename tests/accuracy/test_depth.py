@@ -115,6 +115,18 @@ def test_corrupted_digits(recognizer, sets, corruption):
     assert count_right(changed) >= CORRUPTED[corruption]
 
 
+def test_wrapped_digits(recognizer, sets):
+    changed = judge_distorted(recognizer, showing(sets["kinect2"], *DIGITS), "wrapped")
+    assert all(one.prediction.status != "error" for one in changed)
+    assert count_right(changed) >= 69
+
+
+def test_hands_that_are_too_close_are_told_so_and_never_named(recognizer, sets):
+    changed = judge_distorted(recognizer, showing(sets["kinect2"], *DIGITS), "too close")
+    assert {one.prediction.status for one in changed} <= {"no_hand", "unknown"}
+    assert sum(one.told_to_move_back for one in changed) >= 51
+
+
 def test_held_digits_in_the_clips(recognizer, data):
     clips = watch_clips(recognizer, data / "video", "depth")
     assert len(clips) == 12

@@ -61,8 +61,12 @@ class Cutout:
     @cached_property
     def is_hole(self) -> bool:
         """Whether the sensor gave no depth for most of the hand."""
+        return self.lies_on(self.channels[1])
+
+    def lies_on(self, mask: np.ndarray) -> bool:
+        """Whether a mask of the crop holds most of the hand."""
         silhouette = self.drawing[0].ravel()
-        return bool(silhouette @ self.channels[1].ravel() > _MOST_MISSING * silhouette.sum())
+        return bool(silhouette @ mask.ravel() > _MOST_MISSING * silhouette.sum())
 
 
 def cut_out(surface: Surface, palm: Palm, cutter: Network, prior: float = 0.0, slack: float = 1.0) -> Cutout:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -14,6 +14,7 @@ from gesture.hands.depth.network import Networks
 from gesture.hands.depth.palm import Palm
 from gesture.hands.depth.picture import stages
 from gesture.hands.depth.refinement import refined
+from gesture.hands.depth.repairs import filled, lies_on_plate, unwrapped
 from gesture.hands.depth.surface import Surface, read_surface
 from gesture.hands.finder import Certainty, Finder, Pose, Proposal, View
 from gesture.hands.hand import Hand
@@ -25,6 +26,8 @@ TOO_CLOSE = "the sensor gives no depth where the hand is; it is probably too clo
 # pair is for far ones, and for those that lie between the coarse sizes.
 _COARSE_AREAS, _FINE_AREAS = (104 * 80, 40 * 32), (160 * 120, 64 * 48)
 _WORTH_A_CLOSER_LOOK = 0.5  # the detector's confidence
+_WORTH_A_REPAIR = 0.2  # its confidence in a repaired frame
+_FILLED = "filled"  # the variant in which speckle is a plate; a hand there is too close
 _FOLLOWED_SLACK = 2.0  # A followed hand's crop may miss by this much more, since the next frame corrects it.
 
 # These are log odds, as `Cutout.score` is.
@@ -88,6 +91,18 @@ class DepthFinder(Finder[DepthPose]):
             within = propose_within(self._surface(best.variant), self._networks.detector, best.palm)
         return within + propose_whole(self._surface(self._polarities[0]))
 
+    def last_resorts(self) -> list[Proposal]:
+        """The cutter reads a wrapped frame as it is, so only the detector is shown that repair."""
+        surface, whole = self._surface(self._polarities[0]), next(self.views())
+        proposals = []
+        if repaired := unwrapped(surface):
+            proposals += propose(repaired, self._networks.detector, _FINE_AREAS[:1], whole)[:2]
+        if repaired := filled(surface):
+            self._surfaces[_FILLED] = repaired
+            plates = propose(repaired, self._networks.detector, _COARSE_AREAS, whole)[:1]
+            proposals += [replace(proposal, variant=_FILLED) for proposal in plates]
+        return [proposal for proposal in proposals if proposal.score > _WORTH_A_REPAIR]
+
     def refine(self, proposal: Proposal) -> DepthPose | None:
         palm, surface = Palm(**vars(proposal.palm)), self._surface(proposal.variant)
         cutter, others = self._networks.cutter, [near for near in self._polarities if near != surface.near]
@@ -100,9 +115,10 @@ class DepthFinder(Finder[DepthPose]):
             if others and cutout.verdict.argmax() == INVERTED_HAND:
                 cutout = cut_out(self._surface(others[0]), cutout.palm, cutter, min(prior, 0))
         certainty = next((level for level, least in _LEAST_SCORES.items() if cutout.score > least), None)
-        if certainty is None:
+        is_filled = proposal.variant == _FILLED
+        if certainty is None or (is_filled and not (cutout.score > LIKELY and lies_on_plate(cutout))):
             return None
-        near, readable = cutout.surface.near, not cutout.is_hole
+        near, readable = cutout.surface.near, not (is_filled or cutout.is_hole)
         return DepthPose(cutout.palm, near, certainty, cutout.score, cutout.prominence, readable, cutout)
 
     def hand(self, pose: DepthPose, followed: bool = False) -> Hand:
