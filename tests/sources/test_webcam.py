@@ -13,10 +13,11 @@ from gesture.sources.cameras.webcam import _why_not_opened
 @pytest.fixture
 def webcam(monkeypatch):
     """Stands in for OpenCV's capture of a device."""
-    camera = SimpleNamespace(pictures=[], opens=True, released=0)
+    camera = SimpleNamespace(pictures=[], opens=True, released=0, settings={})
     capture = SimpleNamespace(
         isOpened=lambda: camera.opens,
         read=lambda: (True, camera.pictures.pop(0)) if camera.pictures else (False, None),
+        set=camera.settings.__setitem__,
         release=lambda: setattr(camera, "released", camera.released + 1),
     )
     monkeypatch.setattr(cv2, "VideoCapture", lambda number: capture)
@@ -33,6 +34,15 @@ def test_a_webcam_is_colour_and_says_when_it_is_unplugged(webcam):
     with pytest.raises(InputError, match="Plug it in again"):
         next(stream)
     assert webcam.released == 1
+
+
+def test_a_webcam_is_asked_for_enough_pixels_for_a_far_hand(webcam):
+    webcam.pictures = [photo()]
+    assert next(open_stream("0")).pixels.shape == photo().shape
+    assert [webcam.settings[key] for key in (cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT)] == [
+        1280,
+        720,
+    ]
 
 
 def test_a_camera_has_one_owner_until_it_is_closed(webcam):

@@ -16,6 +16,13 @@ from gesture.sources.pixels.arrays import to_frame
 from gesture.sources.quiet import quiet_opencv
 
 _WAKE_SECONDS = 2.0  # a camera may fail its first reads, or hiccup
+# OpenCV would take 640×480, which halves the range. A camera gives the nearest that it has, and over USB 2 it
+# keeps its rate at this size only as JPEG.
+_SETTINGS = {
+    cv2.CAP_PROP_FOURCC: cv2.VideoWriter.fourcc(*"MJPG"),
+    cv2.CAP_PROP_FRAME_WIDTH: 1280,
+    cv2.CAP_PROP_FRAME_HEIGHT: 720,
+}
 
 
 def camera_frames(number: int, options: ReadOptions) -> Generator[Frame, None, None]:
@@ -26,6 +33,8 @@ def camera_frames(number: int, options: ReadOptions) -> Generator[Frame, None, N
     try:
         if not capture.isOpened():
             raise InputError(_why_not_opened(number))
+        for setting, value in _SETTINGS.items():
+            capture.set(setting, value)
         began = None
         for index in count():
             pixels = _next_picture(capture)

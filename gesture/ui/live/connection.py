@@ -21,7 +21,7 @@ from gesture.ui.live.tab import Tab
 
 Reply = dict[str, Any]
 
-MAX_SIDE = 1280  # of a webcam frame; the viewer sends 640 at most
+MAX_SIDE = 1280  # of a webcam frame, and the most that the viewer sends
 _PICTURE_SIDE = 800
 _RECORDINGS = ("video", "samples")
 

@@ -16,7 +16,7 @@ from gesture.ui.live import playback
 from gesture.ui.live.connection import Connection
 from gesture.ui.live.tab import Tab, find_tab
 
-MAX_MESSAGE_BYTES = 2**20
+MAX_MESSAGE_BYTES = 2**21
 _STALLED_SECONDS = 1.0  # The viewer waits half as long again for a word from the app.
 
 

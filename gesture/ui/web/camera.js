@@ -1,6 +1,7 @@
 // The browser's webcam: opening it, saying why it won't open, and getting it back.
 
-const LONGEST_SIDE = 640;
+const WANTED_SIZE = { width: 1280, height: 720 }; // enough for a hand across a room
+const LONGEST_SIDE = 1280;
 const JPEG_QUALITY = 0.85;
 const BUSY_RETRY_MS = 3000;
 const CHOSEN_CAMERA = "gesture.camera";
@@ -95,15 +96,14 @@ class Camera {
   }
 
   async #request(id) {
-    const size = { width: 640, height: 480 };
     if (id) {
       try {
-        return await navigator.mediaDevices.getUserMedia({ video: { ...size, deviceId: { exact: id } } });
+        return await navigator.mediaDevices.getUserMedia({ video: { ...WANTED_SIZE, deviceId: { exact: id } } });
       } catch (error) {
         if (PROBLEM_OF_ERROR[error.name] !== "missing") throw error;
       }
     }
-    return navigator.mediaDevices.getUserMedia({ video: { ...size, facingMode: "user" } });
+    return navigator.mediaDevices.getUserMedia({ video: { ...WANTED_SIZE, facingMode: "user" } });
   }
 
   #watchFrames() {
