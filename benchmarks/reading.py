@@ -16,7 +16,6 @@ from pathlib import Path
 import av
 import cv2
 import numpy as np
-import scipy.io
 import tifffile
 
 from gesture.bundled import bundled
@@ -61,7 +60,6 @@ FORMS: dict[str, Callable[[Path, int], object]] = {
     "stack.npy": lambda path, count: np.save(path, stack(count)),
     "frames-last.npy": lambda path, count: np.save(path, np.moveaxis(stack(count), 0, 2).copy()),
     "stack.npz": lambda path, count: np.savez(path, stack(count)),
-    "stack.mat": lambda path, count: scipy.io.savemat(path, {"depth": np.moveaxis(stack(count), 0, 2)}),
     "stack.tif": lambda path, count: tifffile.imwrite(path, stack(count)),
     "ffv1.mkv": video,
 }

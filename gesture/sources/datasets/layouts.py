@@ -121,14 +121,8 @@ def splits_of(files: Collection[Folders]) -> dict[Folders, Split | None]:
 
 def describe(places: Iterable[Place]) -> str:
     """Such as "labels 1, 2; people ann, bo; no takes; no splits"."""
-    places = set(places)
-    found = {
-        "labels": {place.label for place in places},
-        "people": {place.person for place in places},
-        "takes": {place.take for place in places},
-        "splits": {place.split for place in places},
-    }
-    named = {what: sorted(filter(None, names)) for what, names in found.items()}
+    columns = [sorted({*filter(None, column)}) for column in zip(*places, strict=True)]
+    named = dict(zip(("labels", "people", "takes", "splits"), columns, strict=False))
     return "; ".join(f"{what} {some(names, 6)}" if names else f"no {what}" for what, names in named.items())
 
 
