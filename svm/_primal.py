@@ -101,7 +101,7 @@ class Multipliers:
         self.alpha = np.zeros(len(objective.X))
         self.spread = float(np.vdot(objective.X, objective.X)) / len(objective.X)  # the mean ‖x‖²
         # The α of samples near the margin sum to about the objective.
-        usual_alpha = objective.value / max(np.count_nonzero(objective.margins(self.point) < 1.1), 1)
+        usual_alpha = objective.value / max(int(np.sum(objective.margins(self.point) < 1.1)), 1)
         self.penalty = 1 / max(1 / (PENALTY_GROWTH * usual_alpha), self.spread / FIRST_STIFFNESS)
 
     def run_round(self) -> None:

@@ -8,6 +8,8 @@ from evaluation.sets import sure_samples
 from rendered_photos import photo_of, webcam_frame
 from sources.pictures import saved_video
 
+pytestmark = pytest.mark.slow
+
 REPORT = "print('loaded:', sorted({'scipy', 'skimage'} & set(sys.modules)))"
 
 
@@ -26,7 +28,6 @@ def test_the_commands_load_neither(command, hand_networks, tmp_path):
     assert '"label": "4"' in output and output.endswith("loaded: []\n")
 
 
-@pytest.mark.slow
 def test_a_program_can_still_use_scipy_and_numbas_blas():
     code = "import svm._compiled, numba, numpy; print(numba.njit(lambda a: a @ a)(numpy.ones(3)))"
     assert output_of(code) == "3.0\n"

@@ -85,10 +85,11 @@ def text_of(why):
     return " ".join(unescape(re.sub(r"<[^>]*>", " ", why_html(why))).split())
 
 
-@pytest.mark.parametrize("kind", ["depth", "colour"])
-def test_the_shipped_classifiers(hands, kind):
-    for hand in hands[::9]:
-        assert_adds_up(Recognizer.load().classifiers[kind], hand)
+@pytest.mark.parametrize("name", [None, "signs"])
+def test_the_shipped_classifiers(hands, name):
+    for classifier in Recognizer.load(name).classifiers.values():
+        for hand in hands[::12]:
+            assert "The answer is" in text_of(assert_adds_up(classifier, hand))
 
 
 @pytest.mark.parametrize("release", survey.RELEASES, ids=lambda path: path.name)

@@ -23,6 +23,7 @@ from gesture.training.workspace_job import Request, WorkspaceJob
 
 NAMING = ROOT / "tests/released/0.2.0/digits.npz"  # its depth classifier names Annika and Bogdan
 MAGENTA = (255, 0, 255)
+EXPLAINING = 7  # pictures of HOG: the hand's, and six support vectors
 
 
 def pictures_in(folder):
@@ -45,7 +46,7 @@ def test_a_report_shows_nothing_beside_the_hand(tmp_path, hand_networks):
     room[near] = photo[near]
     saved(tmp_path / "5/two.png", np.pad(room, ((0, 0), (100, 100), (0, 0)), mode="edge"))
     _, pictures = pictures_in(tmp_path)
-    assert len(pictures) == 3
+    assert len(pictures) == 3 + EXPLAINING
     assert not any(cv2.inRange(picture, (100, 0, 100), (255, 40, 255)).any() for picture in pictures)
 
 
@@ -53,7 +54,7 @@ def test_a_report_cuts_depth_to_the_hand_too(tmp_path):
     depth = read_frame(sure_samples("2")[0]).pixels
     saved(tmp_path / "5/two.png", np.pad(depth, ((0, 0), (200, 200))))
     _, pictures = pictures_in(tmp_path)
-    assert len(pictures) == 5
+    assert len(pictures) == 5 + EXPLAINING
     assert all(picture.shape[1] < 2 * picture.shape[0] for picture in pictures)  # the frame is 3 to 1
 
 
