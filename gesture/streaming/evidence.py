@@ -17,6 +17,7 @@ from gesture.model.prediction import accepted_label
 SMOOTHING = 0.12  # in which an old frame's weight falls to 1/e
 RELEASE = 0.25  # that a gesture has to be gone before it can count again
 _IN_MOTION = 0.25  # the most evidence that a moving hand keeps
+_IN_BLUR = 0.15  # the evidence that a hand brings from a way up on which it was a blur
 _MOST_DEBT = 1.0
 _ROUNDING = 1e-6
 
@@ -42,6 +43,7 @@ class Sighting:
     box: Box
     speed: float  # in hand lengths a second
     may_swipe: bool = False  # Then it keeps no evidence from its way up, since a swipe begins with a pause.
+    came_up_blurred: bool = False  # A gesture that is there when the blur ends was formed on the way.
 
 
 @dataclass(frozen=True)
@@ -99,6 +101,7 @@ class Evidence:
         shown = accepted_label(newest, min_confidence)
         # A gesture began, on average, halfway between its first frame and the one before.
         duration = elapsed if shown == self._shown else elapsed / 2
+        duration += _IN_BLUR * self.last.came_up_blurred
         before, self._seconds, self._shown = self._seconds, {}, shown
         for label in newest or before:
             seconds, probability = min(before.get(label, 0.0), hold), newest.get(label, 0.0)

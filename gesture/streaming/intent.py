@@ -36,7 +36,7 @@ _FACING_SLACK, _LEAN_SLACK = 0.3, 20
 
 _SURE = 0.9  # the probability of a doubted hand's gesture
 _FIST = 2.25  # palm radii from the centre; a fist reaches to about 2, and a thumb to 2.5
-_RISE = 0.5  # hand lengths
+RISE = 0.5  # hand lengths
 # Seconds.
 _JUST_APPEARED = 2.0
 _PATIENCE = 0.55  # that a doubted hand waits before it counts
@@ -113,7 +113,7 @@ class Intent:
 
     def _was_just_raised(self, path: Path) -> bool:
         now, lowest = path.points[-1], max(point.centre[1] for point in path.points)
-        return self.time - self._appeared_at <= _JUST_APPEARED or lowest - now.centre[1] >= _RISE * now.length
+        return self.time - self._appeared_at <= _JUST_APPEARED or lowest - now.centre[1] >= RISE * now.length
 
 
 def _shows_its_palm(hand: Hand, lean: float, slack: float) -> bool:

@@ -19,6 +19,7 @@ from gesture.streaming.attention import OUTSIDE_ZONE, Attention, Seen
 from gesture.streaming.events import HeldGesture, Release, event_labels, joint_label
 from gesture.streaming.evidence import SETTLED, Reading, Sighting
 from gesture.streaming.hold import Hold
+from gesture.streaming.intent import RISE
 from gesture.streaming.moves import OPEN_HANDS, Mover, Moves
 from gesture.streaming.options import DEFAULTS, WatchOptions
 from gesture.streaming.swipe import FAST
@@ -179,11 +180,9 @@ class Stream:
             is_used = self._moves.has_used(track.id, label) and label != self._hold.entered.get(track.id)
             if seen.prediction.probabilities and not is_used:
                 may_swipe = self.options.moves and label in OPEN_HANDS and track.path.speed > FAST
-                sightings.append(
-                    Sighting(
-                        track.id, seen.prediction.probabilities, track.hand.box, track.path.speed, may_swipe
-                    )
-                )
+                blurred = track.path.rose_unseen >= RISE and not (self.options.moves and label in OPEN_HANDS)
+                sighting = Sighting(track.id, seen.prediction.probabilities, track.hand.box, track.path.speed)
+                sightings.append(replace(sighting, may_swipe=may_swipe, came_up_blurred=blurred))
         return sightings
 
     def _move(self, hands: list[Seen]) -> list[HeldGesture]:

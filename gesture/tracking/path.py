@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from itertools import takewhile
 from typing import NamedTuple
 
 _KEPT_SECONDS = 2.0
@@ -20,6 +21,13 @@ class Path:
     def __init__(self) -> None:
         self.points: deque[Point] = deque()
         self.speed = 0.0  # in hand lengths a second
+
+    @property
+    def rose_unseen(self) -> float:
+        """The hand lengths by which it came up as a blur, if it has only just been found. Else 0."""
+        newest, *earlier = reversed(self.points)
+        blur = takewhile(lambda point: not point.seen, earlier)
+        return max((point.centre[1] - newest.centre[1] for point in blur), default=0.0) / newest.length
 
     def add(self, point: Point) -> None:
         self.points.append(point)

@@ -6,6 +6,8 @@ from released import survey
 pytestmark = pytest.mark.parametrize("release", survey.RELEASES, ids=lambda path: path.name)
 
 _POSITIONAL = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
+# Defaults that were changed on purpose. CHANGELOG.md has the upgrade step for each.
+_NEW_DEFAULTS = {("gesture.Recognizer.watch", "raised"): "True"}
 
 
 def released(release, part):
@@ -28,6 +30,7 @@ def test_every_call_still_means_the_same(release):
         for each, (kind, default) in then.items():
             assert each in now, f"{name} has lost {each}"
             assert now[each][0] in (kind, "POSITIONAL_OR_KEYWORD"), f"{name}: {each}"
+            default = _NEW_DEFAULTS.get((name, each), default)
             assert default in (None, now[each][1]), f"{name}: the default of {each}"
         required = {each for each, (kind, default) in now.items() if default is None and "VAR" not in kind}
         assert required <= then.keys(), name

@@ -1,5 +1,6 @@
 """Held gestures from scripted probabilities, at frame rates from a slow laptop's to a fast camera's."""
 
+from dataclasses import replace
 from itertools import count
 
 import pytest
@@ -54,6 +55,14 @@ def two_handed(left, right, fps, **options):
 
 def labels(held):
     return " ".join(event.label for event in held)
+
+
+def test_a_gesture_that_comes_up_as_a_blur_counts_as_formed_on_the_way():
+    def entered(blurred):
+        (sighting,) = seen("2")
+        return labels(events_of([[], [replace(sighting, came_up_blurred=blurred)]] + [[sighting]] * 5, 20))
+
+    assert (entered(True), entered(False)) == ("2", "")
 
 
 @rates

@@ -22,4 +22,4 @@ def hand_stands_clear(cutout: Cutout) -> bool:
     away = cv2.distanceTransform((silhouette[upper] <= 0.5).view(np.uint8), cv2.DIST_L2, 3)
     ring = (away > _RING[0]) & (away <= _RING[1])
     touching = ring & valid[upper] & (np.abs(offsets[upper] - middle) < far - near + 1)
-    return np.count_nonzero(touching) <= _MOST_TOUCHING * np.count_nonzero(ring)
+    return bool(np.count_nonzero(touching) <= _MOST_TOUCHING * np.count_nonzero(ring))
