@@ -70,7 +70,9 @@ def collect(
             if (frame_count := frame_count + 1) > MAX_FRAMES:
                 raise InputError(_TOO_MANY)
             hand = next(iter(find_hands(frame, patch_versions[frame.kind], doubtful=True).hands), None)
-            sample = hand and Sample(hand, label, person, take, digest(frame), fingerprints(frame, hand))
+            sample = (
+                Sample(hand, label, person, take, digest(frame), fingerprints(frame, hand)) if hand else None
+            )
             found[-1][1].append((frame.kind, sample))
     on_progress(Progress("Finding hands", len(entries), len(entries)))
     takes_doubtful = _has_doubted_gesture([(entry.label, one) for entry, own in found for _, one in own])

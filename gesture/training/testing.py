@@ -36,7 +36,8 @@ def scores_on(
     on_skipped: Callable[[Skipped], None],
 ) -> dict[Kind, TestScore]:
     """For each of the `kinds` that has frames among `entries`."""
-    answers, reached = [], set()
+    answers = []
+    reached: set[str | None] = set()
     # Workers would outlive a training that is cancelled.
     with closing(examine_entries(model, entries, options, jobs=1)) as examined:
         for answer in examined:
