@@ -44,5 +44,7 @@ def test_the_lower_bounds_can_be_installed_together():
     lowest = resolve(PLATFORMS[0], "3.11", "--only-binary", ":all:", "--resolution", "lowest-direct")
     chosen = dict(line.split("==") for line in lowest.split())
     for needed in map(Requirement, tomllib.loads(PROJECT.read_text("utf-8"))["project"]["dependencies"]):
+        if needed.marker and not needed.marker.evaluate({"python_version": "3.11"}):
+            continue
         for bound in (Version(one.version).release for one in needed.specifier if one.operator == ">="):
             assert Version(chosen[needed.name]).release[: len(bound)] == bound, needed
