@@ -151,14 +151,19 @@ class Scores:
             + [0] * (len(columns) - len(row.cells))
             for row in self.matrix.rows
         }
-        return self._headline(seen_is_known) | {
+        headline = self._headline(seen_is_known)
+        # A release's keys keep their order.
+        return {
+            **{name: headline[name] for name in ("total", "correct", "accuracy", "interval")},
             "labels": self.gestures,
             "columns": columns,
             "confusion": [counts.get((True, label), [0] * len(columns)) for label in self.gestures],
             "beside": {label: row for (scored, label), row in counts.items() if not scored},
+            "false_alarms": self.false_alarms,
             "classes": [asdict(figures) for figures in self.classes],
             "thresholds": [asdict(step) for step in self.thresholds],
             "people": [asdict(figures) for figures in self.people],
+            **{name: headline[name] for name in ("seen", "unseen")},
             "splits": {split: own._headline(seen_is_known) for split, own in self.splits.items()},
             "curves": [
                 {"label": each.label}

@@ -154,7 +154,7 @@ def test_a_folder_of_people_and_a_table_keep_their_people(page, workspace, tmp_p
     train_only_my_gestures(page)
     expect(page.get_by_text("Each person held out")).to_be_visible()
     expect(page.get_by_text("from people that training had not seen")).to_be_visible()
-    expect(page.get_by_role("row").filter(has_text="cy")).to_contain_text("of 1")
+    expect(page.get_by_role("row", name=re.compile("^cy "))).to_contain_text("of 1")
 
 
 def test_a_local_path_is_read_anew_after_its_table_is_mended(page, workspace, tmp_path):
