@@ -1,4 +1,5 @@
 import av
+import cv2
 import numpy as np
 import pytest
 from actions.written import held
@@ -25,7 +26,9 @@ def frozen_seconds(pictures):
 
 
 def test_a_frozen_picture_stays_frozen_through_the_key_frames_of_a_restreamer():
-    seconds = frozen_seconds([photo_of("1")] * 8 * FPS)
+    photo = photo_of("1")
+    grainy = cv2.add(photo, np.random.default_rng(0).integers(0, 8, photo.shape, np.uint8))
+    seconds = frozen_seconds([grainy] * 8 * FPS)
     assert (seconds >= 3).sum() == 5 * FPS
 
 

@@ -223,3 +223,10 @@ def test_a_gesture_from_before_a_break_counts_again_only_after_it_was_lowered(fp
 def test_two_hands_and_a_long_hold_are_carried_over_a_break_too():
     assert two_handed([("5", 4)], [(None, 0.4), ("2", 3.6)], 10, carried="7") == []
     assert events([("2", 5)], 10, carried="2", hold=3) == []
+
+
+def test_with_no_least_confidence_an_empty_room_still_shows_nothing():
+    hold = Hold()
+    for tick in range(20):
+        hold.step(tick / 10, seen("2" if tick < 10 else None), WatchOptions(min_confidence=0))
+    assert [reading.label for reading in hold.readings] == [None]
