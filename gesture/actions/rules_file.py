@@ -122,7 +122,7 @@ class RulesFile:
         move = table.get("move", one_of(MOVES))
         # Each of these says at which moment the rule acts.
         moments = {
-            "a swipe": bool(sequence) and sequence[-1] in swipes,
+            "a swipe": sequence is not None and sequence[-1] in swipes,
             "move": "move" in table,
             'when = "released"': on_release,
             "repeat": "repeat" in table,
