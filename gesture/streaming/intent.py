@@ -76,7 +76,8 @@ class Intent:
                 self._open_entry_at = time if entered else self._open_entry_at
             elif not entered:
                 return JUST_CLOSED
-        if taught is not None:
+        # Whatever sticks up from a hanging hand, as a thumb does from clasped ones, is not raised.
+        if taught is not None and (lean <= _HANGING or abs(pointing(hand)) > 90):
             self._fit_at = time if taught else self._fit_at
             return None if taught or (entered and time - self._fit_at <= _LAPSE) else NOT_AS_TAUGHT
         if entered and (_shows_its_palm(hand, lean, slack) or _may_be_meant(hand, lean, slack)):

@@ -111,6 +111,15 @@ def test_a_fist_that_ends_a_digit_is_entered_only_if_it_stays(steps):
     assert events_in(steps(fist * 7 + two + fist * 16, model=signs)) == ["fist", "2", "fist"]
 
 
+def test_a_thumb_counts_from_either_side_but_not_on_a_hanging_hand(steps, monkeypatch):
+    signs = Recognizer.load("signs")
+    monkeypatch.setattr("gesture.model.directions.pointing", lambda hand: 0.0)
+    monkeypatch.setattr("gesture.streaming.intent.pointing", lambda hand: 0.0)
+    poses = [(70, 0.9), (70, -0.9), (160, 0.9)]
+    came = [events_in(steps([hand("thumb", 100, 50, *pose)] * 10, model=signs)) for pose in poses]
+    assert came == [["thumbs_up"], ["thumbs_up"], []]
+
+
 def test_a_taught_gesture_counts_as_it_was_taught_and_in_no_other_way(steps, recognizer):
     directions = {"2": Directions((180,), facing=(-1.0, -0.9))}
     taught = Recognizer({"colour": replace(recognizer.classifiers["colour"], directions=directions)})
