@@ -28,14 +28,18 @@ def pointing(hand: Hand) -> float:
     return math.degrees(math.atan2(right, up))
 
 
+def extension(joints: np.ndarray) -> np.ndarray:
+    """How far the thumb and each finger stick out, from 0 to 1."""
+    reach = np.linalg.norm(joints - joints[0], axis=1) + 1e-9
+    gap = np.linalg.norm(joints[5:] - joints[4], axis=1).min() / reach[KNUCKLES].mean()
+    fingers = np.interp(reach[8::4] / reach[KNUCKLES], (_FOLDED, _STRETCHED), (0, 1))
+    return np.append(np.interp(gap, (_TUCKED, _FREE), (0, 1)), fingers)
+
+
 def _pull_of_joints(joints: np.ndarray) -> np.ndarray:
     """The sum of the ways from the knuckles to each tip that sticks out, in palms."""
-    reach = np.linalg.norm(joints - joints[0], axis=1) + 1e-9
-    palm = reach[KNUCKLES].mean()
-    gap = np.linalg.norm(joints[5:] - joints[4], axis=1).min() / palm
-    fingers = np.interp(reach[8::4] / reach[KNUCKLES], (_FOLDED, _STRETCHED), (0, 1))
-    weights = np.append(np.interp(gap, (_TUCKED, _FREE), (0, 1)), fingers)
-    return weights @ (joints[4::4, :2] - joints[KNUCKLES, :2].mean(axis=0)) / palm
+    palm = np.linalg.norm(joints[KNUCKLES] - joints[0], axis=1).mean() + 1e-9
+    return extension(joints) @ (joints[4::4, :2] - joints[KNUCKLES, :2].mean(axis=0)) / palm
 
 
 def _pull_of_outline(outline: np.ndarray) -> np.ndarray:

@@ -13,7 +13,7 @@ import numpy as np
 
 from gesture.hands.finder import Certainty, Pose
 from gesture.hands.hand import Hand
-from gesture.model.pointing import pointing
+from gesture.model.pointing import extension, pointing
 from gesture.sources.frame import Frame
 from gesture.tracking.path import Path
 from gesture.tracking.tracker import Track
@@ -35,7 +35,7 @@ _HANGING = 115
 _FACING_SLACK, _LEAN_SLACK = 0.3, 20
 
 _SURE = 0.9  # the probability of a doubted hand's gesture
-_FIST = 2.25  # palm radii from the centre; a fist reaches to about 2, and a thumb to 2.5
+_FIST = 2.25  # palm radii from the centre; in depth, a fist reaches to about 1.9, and a thumb to 2.6
 RISE = 0.5  # hand lengths
 # Seconds.
 _JUST_APPEARED = 2.0
@@ -46,6 +46,8 @@ _LAPSE = 0.5  # after which it has to wait again
 
 def is_closed(hand: Hand, pose: Pose) -> bool:
     """Whether neither a finger nor the thumb sticks out."""
+    if hand.joints is not None:
+        return bool(extension(hand.joints).max() < 0.5)
     return bool(np.square(hand.outline - hand.centre).sum(axis=1).max() < (_FIST * pose.palm.radius) ** 2)
 
 
