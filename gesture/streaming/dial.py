@@ -46,6 +46,8 @@ class Dial:
         self._most = max(self._most, self._turned, key=abs)
         if abs(turn) > _CORNER or abs(self._most - self._turned) > _WOBBLE:
             self._restart(2)
+        elif abs(self._turned) < _WOBBLE:  # The way up to a circle is no part of its shape.
+            self._keep(3)
         least = _TO_REVERSE if point.time - self._stepped_at < _REVERSAL_SECONDS else _TO_BEGIN
         due = int(abs(self._turned) / _STEP) - self._steps
         if due <= 0 or not (self.is_turning or (abs(self._turned) >= least and self._is_round())):
@@ -53,9 +55,12 @@ class Dial:
         self._steps, self._stepped_at = self._steps + due, point.time
         return int(math.copysign(due, self._turned))
 
-    def _restart(self, kept: int) -> None:
-        while len(self.points) > kept:
+    def _keep(self, count: int) -> None:
+        while len(self.points) > count:
             self.points.popleft()
+
+    def _restart(self, kept: int) -> None:
+        self._keep(kept)
         self._turned, self._most, self._steps = 0.0, 0.0, 0
 
     def _is_round(self) -> bool:
