@@ -224,9 +224,9 @@ def test_a_digest_login(Camera, offers, qop):
     with Camera(fps=60, login=Guard(USER, PASSWORD, offers, qop)) as camera:
         assert_plays(logged_in(camera.url))
         assert all(attempt.startswith("Digest") for attempt in camera.guard.attempts)
-        camera.guard.attempts.clear()
         assert "refuses the login" in refusal(logged_in(camera.url, "admin:wrong"), UnusableCamera)
-        assert len(camera.guard.attempts) <= 2  # cameras lock an account after a few more
+        wrong = [attempt for attempt in camera.guard.attempts if 'username="admin"' in attempt]
+        assert 1 <= len(wrong) <= 2  # cameras lock an account after a few more
         assert "refuses the login" in refusal(camera.url, UnusableCamera)
 
 
