@@ -254,7 +254,8 @@ class Workspace:
             if path.stat().st_size == len(content) and path.read_bytes() == content:
                 return path
         # Numbers, tags and a browser's " (1)" can take a name that the app gave past the limit.
-        stem = checked_name(name.strip().removesuffix(".npz")[:MAX_LENGTH].rstrip(". "))
+        stem = name.strip().removesuffix(".npz")
+        stem = checked_name(stem[:MAX_LENGTH].rstrip(". ") if len(stem) > MAX_LENGTH else stem)
         with self._drafts() as drafts:
             draft = drafts / f"{stem}.npz"
             with replacing(draft) as file:

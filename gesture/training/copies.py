@@ -38,8 +38,11 @@ def with_copies_together(samples: Sequence[Sample]) -> list[Sample]:
             if kept != merged:
                 joined = {key: kept if to == merged else to for key, to in joined.items()} | {merged: kept}
     keys = [joined.get(key, key) for key in keys]
-    order = sorted(range(len(samples)), key=lambda i: originals[i] if keys[i] == keys[originals[i]] else i)
-    return [replace(samples[index], take=keys[index][2]) for index in order]
+    places = (first if keys[index] == keys[first] else index for index, first in enumerate(originals))
+    return [
+        replace(sample, take=take, place=place)
+        for sample, (_, _, take), place in zip(samples, keys, places, strict=True)
+    ]
 
 
 def record_of(samples: Iterable[Sample], base: SeenFrames) -> SeenFrames:

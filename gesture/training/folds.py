@@ -52,6 +52,7 @@ def make_folds(samples: Sequence[Sample], chosen: np.ndarray, most: FoldCount) -
             unit = folds.by_take
             dealt = [takes[label].index((samples[i].person, samples[i].take)) % count for i in own]
         else:
+            own = sorted(own, key=lambda index: samples[index].place)
             unit, dealt = folds.by_stretch, [place * count // len(own) for place in range(len(own))]
         if len(set(dealt)) > 1:
             unit.append(label)

@@ -33,6 +33,7 @@ class Sample:
     take: str = ""
     digest: bytes = b""  # of its frame
     prints: np.ndarray | None = None  # likewise: its fingerprints
+    place: int = 0  # orders a take where it has to be cut; a near-copy has the place of its original
 
 
 def check_amount(entries: Sequence[Entry]) -> None:

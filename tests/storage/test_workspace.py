@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from sources.pictures import depth_8bit
 
@@ -16,6 +16,7 @@ from gesture.sources import read_frame, read_frames
 from gesture.sources.datasets.gather import gather_labelled
 from gesture.sources.frame import Frame
 from gesture.storage.corrections import correct, corrected_labels, frame_id
+from gesture.storage.names import MAX_LENGTH
 from gesture.storage.workspace import NewTake, Workspace, came_without_hand
 
 FRAMES = [Frame(np.random.default_rng(i).integers(300, 900, (48, 64), np.uint16), "depth") for i in range(3)]
@@ -67,13 +68,17 @@ def test_samples_are_a_labelled_folder_of_the_original_frames(workspace):
 def test_names_that_cannot_be_folders_are_refused(workspace, name):
     with pytest.raises(InputError, match="name"):
         add_take(workspace, name, FRAMES)
-    with pytest.raises(InputError, match="name"):
-        workspace.add_model(name, b"")
+    if len(name) <= MAX_LENGTH:  # a model's file that has a longer one is cut
+        with pytest.raises(InputError, match="name"):
+            workspace.add_model(name, b"")
     assert not list(workspace.root.parent.iterdir())
 
 
 @settings(derandomize=True, deadline=None, database=None, max_examples=60)
 @given(st.text(max_size=60) | st.text("./\\ ~*[a", max_size=5))
+@example("RGB")
+@example("train")
+@example("test")
 def test_any_name_is_kept_or_refused(tmp_path_factory, name):
     workspace = Workspace(tmp_path_factory.mktemp("names"))
     try:
@@ -81,7 +86,7 @@ def test_any_name_is_kept_or_refused(tmp_path_factory, name):
     except InputError:
         assert not list(workspace.root.iterdir())
     else:
-        (entry,) = gather_labelled([workspace.samples]).entries
+        (entry,) = gather_labelled([workspace.samples], "label").entries
         assert workspace.labels() == [take.label] == [entry.label]
         assert workspace.takes(take.label) == [take]
 

@@ -9,9 +9,10 @@ from drawn_hands import copy_samples
 
 from gesture.bundled import bundled
 from gesture.errors import InputError
+from gesture.model.model import Model
 from gesture.sources import read_frame
 from gesture.sources.datasets.gather import gather_labelled
-from gesture.storage.workspace import Workspace
+from gesture.storage.workspace import NewTake, Workspace
 from gesture.training.importing import import_entries
 from gesture.training.workspace_job import Request, WorkspaceJob, cut_off_trainings
 
@@ -104,3 +105,11 @@ def test_a_running_or_cancelled_training_is_not_cut_off(workspace):
     assert (cut_off.request, cut_off.folder) == (Request("mine"), left)
     cut_off.forget()
     assert [path.name for path in workspace.root.iterdir()] == ["samples"]
+
+
+@pytest.mark.parametrize("names", [("train", "test"), ("test", "RGB", "depth")])
+def test_gestures_may_be_named_like_the_folders_of_a_data_set(workspace, names):
+    frames = (read_frame(sorted(bundled(f"samples/{digit}").iterdir())[0]) for digit in "135")
+    workspace.add_takes([NewTake(name, [frame]) for name, frame in zip(names, frames, strict=False)])
+    job = WorkspaceJob(workspace, Request("mine"))
+    assert (job.wait().message, Model.load(job.output).labels) == (None, sorted(names))

@@ -59,6 +59,14 @@ class Run:
         return self.selection.title + (f", stopped after {self.extent}" if self.stopped else "")
 
     @property
+    def shareable_title(self) -> str:
+        """Without the folders above a local path, which may name the user."""
+        given = self.selection.given
+        if isinstance(given, Uploads) or self.selection.is_samples:
+            return self.title
+        return self.title.replace(self.selection.title, given[0].resolve().name, 1)
+
+    @property
     def files_done(self) -> int:
         """A recording is done only once the next file has begun."""
         return self._files_reached - bool(self.answers and self.answers[-1].prediction.frame is not None)

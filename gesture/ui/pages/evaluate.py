@@ -71,7 +71,7 @@ def _evaluation_of(run: Run) -> Evaluation:
     if st.session_state.get("evaluation-of") != run.id:
         rendered = run.selection.is_samples
         evaluation = summarise(
-            session.recognizer(), run.answers, run.title, run.options, rendered, run.omissions
+            session.recognizer(), run.answers, run.shareable_title, run.options, rendered, run.omissions
         )
         st.session_state.update({"evaluation": evaluation, "evaluation-of": run.id})
     return st.session_state["evaluation"]
