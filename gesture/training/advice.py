@@ -133,7 +133,8 @@ def _mistakes(assessment: Assessment, pairs: Counter[tuple[str, str]]) -> list[s
         for (truth, answer), count in pairs.most_common()
         if truth != answer and count >= max(2, OFTEN * totals[truth])
     }
-    are_alike = any(pair[::-1] in often for pair in often)
+    underfits = bool(assessment.curve) and assessment.curve[-1].training < GOOD_FIT
+    are_alike = underfits or any(pair[::-1] in often for pair in often)
     remedy = (
         "Give gestures that look alike in a single frame different shapes."
         if are_alike
