@@ -61,7 +61,8 @@ class Track:
 
     @property
     def seen_at(self) -> float:
-        return self.path.points[-1].time
+        """The path gains its point only at the end of a frame, by when a new track may be lost again."""
+        return max(self.read_at, self.path.points[-1].time) if self.path.points else self.read_at
 
     @property
     def is_moving(self) -> bool:

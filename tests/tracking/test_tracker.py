@@ -310,3 +310,9 @@ def test_a_body_that_passes_leaves_no_trail():
     passing = np.zeros((2, 60, 80), np.uint8)
     passing[0, 25:, 30:40] = passing[1, 10:, 30:40] = 1
     assert [len(trail(hand, 1.0, [(0.9, changed)], 8)) for changed in passing] == [1, 0]
+
+
+def test_a_hand_that_is_found_and_outdone_within_one_frame_is_forgotten(room):
+    small, large = Thing(100, shows_in=VIEWS[0].__eq__), Thing(500, 30, shows_in=lambda view: view.side < 320)
+    hanging = replace(small, angle=3)
+    assert room.show([hanging, large], 0.3, zone=(0.65, 0.3, 0.3, 0.4)) == [[500]] * 3

@@ -30,6 +30,7 @@ _SURE_PALM = 0.75
 _MOST_FAINT, _MOST_WIDENED = 8, 4
 _WIDENING = 1.6
 _HANGING = math.cos(math.radians(115))
+_FAR = 0.15  # A far hand's square is less than this share of the frame.
 _SLACK = 1.1
 _ALIGNED = math.cos(0.6)
 
@@ -95,7 +96,7 @@ class ColourFinder(Finder[ColourPose]):
         return [proposal for proposal in best if proposal.long_shot][:_MOST_FAINT] + widened + upright
 
     def refine(self, proposal: Proposal) -> ColourPose | None:
-        picture, read = self._picture(proposal.variant), read_landmarks if proposal.followed else _read_twice
+        picture, read = self._picture(proposal.variant), read_landmarks if proposal.followed else _read_anew
         landmarks = read(picture, square_around(proposal.palm))
         if landmarks.presence < _LIKELY and proposal.score >= _SURE_PALM and not proposal.long_shot:
             # Left for the long shots, a large hand would lose to a small one that ends the search.
@@ -149,19 +150,23 @@ class ColourFinder(Finder[ColourPose]):
         return self._pictures[variant]
 
 
-def _read_twice(picture: Picture, square: Square) -> Landmarks:
-    """A reading is repeated in the square that it suggests, if it is unsure or was badly framed.
+def _read_anew(picture: Picture, square: Square) -> Landmarks:
+    """A reading is repeated in the square that it suggests, if it is unsure, far or was badly framed.
 
     The detector misjudges a far or a gloved palm, and the fingers are then misread with full confidence.
     """
     landmarks = read_landmarks(picture, square)
     if landmarks.presence < _WORTH_REFRAMING:
         return landmarks
-    better = landmarks.square()
-    is_framed = (
-        1 <= better.side / square.side < _WIDENING and math.cos(better.angle - square.angle) > _ALIGNED
+    better, is_far = landmarks.square(), square.side < _FAR * max(picture.bgr.shape)
+    is_framed = better.side < _WIDENING * square.side and math.cos(better.angle - square.angle) > _ALIGNED
+    if is_framed and not is_far and landmarks.presence >= _SURE:
+        return landmarks
+    landmarks = read_landmarks(picture, better)
+    is_closing_in = (
+        is_far and landmarks.presence >= _LIKELY and _SLACK * landmarks.square().side < better.side
     )
-    return landmarks if is_framed and landmarks.presence >= _SURE else read_landmarks(picture, better)
+    return read_landmarks(picture, landmarks.square()) if is_closing_in else landmarks
 
 
 def _certainty(presence: float, proposal: Proposal) -> Certainty | None:
