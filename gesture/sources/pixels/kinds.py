@@ -16,6 +16,8 @@ _LEAST_SPECKLED = 0.1  # share of the frame
 _LEAST_REMOVED = 0.6
 _LEAST_HOLES = 0.02  # share of the frame; an equalised photo has a fifth as much black
 _LEAST_RIM = 0.25  # of the median grey: around holes in real depth 0.3 to 1.7, around shadows mostly less
+_LEAST_EVEN = 0.45  # dots in the barer parts, over their mean: an emitter has 0.7, and depth under 0.3
+_LEAST_SOFT = 0.5  # correlation of neighbours: an emitter's dots have 0.75, and speckle under 0.3
 _MOST_DEPTH_PIXELS = 4_000_000  # beyond any depth camera
 _WINDOW = np.ones((5, 5), np.uint8)
 _NEIGHBOURS = np.array([[1, 1, 1], [1, 0, 1], [1, 1, 1]], np.uint8)
@@ -77,11 +79,11 @@ def has_emitter_dots(grey: np.ndarray) -> bool:
     bright, dark = cv2.subtract(middle, ground), cv2.subtract(ground, middle)
     if cv2.mean(bright)[0] < 2 * cv2.mean(dark)[0]:
         return False
-    dots = (bright > _LEAST_CONTRAST).view(np.uint8)
-    is_strewn = (
-        np.mean(cv2.resize(dots.astype(np.float32), (4, 4), interpolation=cv2.INTER_AREA) > 0.01) > 0.8
-    )
-    return bool(is_strewn and _share(bright < cv2.dilate(bright, _NEIGHBOURS) // 2, dots > 0) > 0.3)
+    cover = cv2.resize((bright > _LEAST_CONTRAST).astype(np.float32), (4, 4), interpolation=cv2.INTER_AREA)
+    if np.quantile(cover, 0.15) <= max(_LEAST_EVEN * cover.mean(), 0.005):
+        return False
+    offsets = bright - bright.mean()
+    return bool(np.mean(offsets[:, 1:] * offsets[:, :-1]) > _LEAST_SOFT * offsets.var())
 
 
 def has_holes(grey: np.ndarray) -> bool:

@@ -12,7 +12,7 @@ from gesture.hands import finder_for
 from gesture.hands.colour import finder, light, palms
 from gesture.hands.colour.network import Square
 from gesture.sources.frame import Frame
-from gesture.sources.pixels.kinds import looks_like_depth
+from gesture.sources.pixels.kinds import has_emitter_dots, looks_like_depth
 from gesture.tracking.search import find_poses
 
 pytestmark = pytest.mark.usefixtures("hand_networks")
@@ -96,6 +96,11 @@ def test_an_emitters_dots_make_a_photo_and_white_holes_do_not():
     holes = np.random.default_rng(0).random(depth.shape) < 0.03
     assert looks_like_depth(np.where(holes, 255, depth // 16).astype(np.uint8))
     assert not looks_like_depth(lit("an emitter's dots", "3")[..., 1])
+
+
+def test_no_real_speckle_passes_for_an_emitters_dots(data):
+    frames = [cv2.imread(str(file), cv2.IMREAD_GRAYSCALE) for file in data.glob("depth/senz3d*/**/*.png")]
+    assert (len(frames), sum(map(has_emitter_dots, frames))) == (330, 0)
 
 
 def test_a_far_hand_is_found_in_a_dark_room(recognizer):
