@@ -20,8 +20,9 @@ from gesture.hands.hand import Box
 from gesture.sources.frame import Frame
 
 FULL_HD = (1920, 1080)
+_FPS = 10  # A slow camera gives the search the fewest frames.
 _WITHIN = 2.0  # seconds
-_LEAD_IN = 4.0  # seconds before the hand is raised, in which the tracker comes to idle
+_LEAD_IN = 3.0  # seconds before the hand is raised, in which the tracker searches the room
 _RAISING = 0.4  # seconds
 _GRAIN = 3  # levels of 255
 
@@ -108,7 +109,7 @@ def _grain(shape: tuple[int, ...], number: int) -> np.ndarray:
     return np.random.default_rng(number).normal(0, _GRAIN, shape).astype(np.int8)
 
 
-def is_entered(recognizer: Recognizer, scene: Scene, how: str, fps: float = 15) -> bool:
+def is_entered(recognizer: Recognizer, scene: Scene, how: str, fps: float = _FPS) -> bool:
     """Whether the first entry is the digit, and comes in time."""
     stream, picture = recognizer.stream(), STREAMS[how](scene)
     for number in count(round(-_LEAD_IN * fps)):
@@ -130,7 +131,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder with colour/")
     parser.add_argument("--lengths", type=int, nargs="+", default=[82, 55], help="of the hand, in pixels")
     parser.add_argument("--size", type=int, nargs=2, default=FULL_HD, help="of the frame")
-    parser.add_argument("--fps", type=float, default=15)
+    parser.add_argument("--fps", type=float, default=_FPS)
     parser.add_argument("--every", type=int, default=1, help="take every Nth photo")
     arguments = parser.parse_args()
     recognizer = Recognizer.load()
