@@ -8,7 +8,7 @@ from gesture.hands import NEWEST_VERSIONS
 from gesture.hands.colour.version_1 import draw_patch
 from gesture.model.classifier import Classifier
 from gesture.model.prediction import OTHER
-from gesture.render.poses import Pose, Thumb, as_a_sign, named_pose, random_form, random_pose
+from gesture.render.poses import Pose, Thumb, as_a_sign, half_hooked, named_pose, random_form, random_pose
 from rebuild.colour_hands import reported_joints, reported_sign
 from rebuild.fitting import fit_classifier
 from rebuild.signs import label_among_signs, random_sign_form, with_directions
@@ -20,6 +20,7 @@ _NEAR_MISSES = {"horns": 0.055, "thumb+index": 0.018}
 # A flat hand is the commonest shape of people who talk or sign, and how a few show a 5.
 # These shares of `other` leave it in doubt, so that a stream enters it only if it is held for long.
 _FLAT: dict[Thumb, float] = {"out": 0.016, "beside": 0.025}
+_NEARLY_CLOSED = ("grip", "half closed", "ring of fingers", "pinch")
 _MORE_SIGNS = 0.3  # of the skeletons of the model `signs`
 
 
@@ -45,9 +46,18 @@ def _sign_patches(count: int, rng: np.random.Generator) -> tuple[np.ndarray, lis
 
 def _pose_among_signs(label: str, rng: np.random.Generator) -> Pose:
     form = random_sign_form(rng, usual=0.85) if rng.random() < _MORE_SIGNS else random_form(label, rng)
+    if form in _NEARLY_CLOSED and rng.random() < 0.7:  # As many would leave every fist in doubt.
+        form = "thumb" if rng.random() < 0.5 else "fist"
     if form == "ok":  # In a skeleton, a tight ring can't be told from a thumb that holds the index down.
         form = "middle+ring+little"
-    return as_a_sign(named_pose(form, rng), rng)
+    pose = as_a_sign(named_pose(form, rng), rng)
+    if form == "hook":  # One that lies lower is the index of a fist.
+        return half_hooked(pose, rng)
+    if form == "grip" and pose.thumb == "out":  # That would be a thumb raised from a loose fist.
+        return replace(pose, thumb="opposed")
+    if pose.thumb in ("out", "raised"):  # Any free thumb may lie in the palm's plane, or stand off it.
+        return replace(pose, thumb="raised" if rng.random() < 0.45 else "out")
+    return pose
 
 
 def _patches(count: int, rng: np.random.Generator) -> tuple[np.ndarray, list[str]]:

@@ -4,11 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from gesture.render.poses import Pose
+from gesture.render.poses import FORMS, Pose
 from gesture.render.skeleton import landmarks, rotation
 
 _ALONG_FINGER = np.array([0.25, 0.6, 0.85, 1.0])[:, None]  # errors grow from knuckle to tip
 _RING_YAW = 35  # degrees; people turn a ring so that one can see through it
+_FINGERS_HIDDEN = 0.35  # of raised thumbs; behind the back of the hand, fingers are reported half open
+_SQUASHED = 0.12  # of pictures, which were resized to another shape
 
 
 def reported_joints(pose: Pose, rng: np.random.Generator) -> np.ndarray:
@@ -19,16 +21,28 @@ def reported_joints(pose: Pose, rng: np.random.Generator) -> np.ndarray:
 
 def reported_sign(pose: Pose, rng: np.random.Generator) -> np.ndarray:
     """The same among signs, which differ in finer things than digits do. Many hands are read more exactly."""
-    joints = _habits(landmarks(_relaxed(pose, rng), rng), rng)
-    if not pose.raised[0]:  # A lowered index is reported short.
-        joints[6:9] = joints[5] + (joints[6:9] - joints[5]) * (
-            1,
-            rng.uniform(0.3, 1) if pose.raised[1] else 1,
-            1,
-        )
+    flexion = pose.flexion.copy()
+    if pose.form == "fist":  # The index may be reported higher than the rest.
+        flexion[:, 0] *= (rng.uniform(0.7, 1.3), 1.2, 1.25, 1.3)
+    elif pose.form == "thumb" and rng.random() < _FINGERS_HIDDEN:
+        flexion *= rng.uniform(0.6, 1)
+    joints = _habits(landmarks(_relaxed(replace(pose, flexion=flexion), rng), rng), rng)
+    fingers, folded = (
+        joints[5:].reshape(4, 4, 3),
+        np.array([state == "f" for state in FORMS[pose.form].fingers]),
+    )
+    # Folded fingers are reported short, and the outer ones close to the palm.
+    short = rng.uniform(0.7, 1.05)
+    scales = np.column_stack([[1] * 4, [short] * 4, short * np.linspace(1, rng.uniform(0.3, 1), 4)])[:, None]
+    fingers[folded] = (fingers[:, :1] + (fingers - fingers[:, :1]) * scales)[folded]
+    if not pose.raised[0] and pose.raised[1]:  # An index that is lowered alone is reported short.
+        joints[6:9] = joints[5] + (joints[6:9] - joints[5]) * (1, rng.uniform(0.3, 1), 1)
     if pose.thumb == "ring":  # A ring is seldom reported closed: the thumb runs on past the index.
         joints[3:5] += rng.uniform(0.2, 1) * np.array([[6, -8, 0], [24, -14, 0]])
     seen = _seen(joints, rng, _RING_YAW * (pose.thumb == "ring"))
+    if rng.random() < _SQUASHED:
+        turn = rotation(2, rng.uniform(0, np.pi))
+        seen = (seen @ turn) * (rng.uniform(1, 1.7), 1, 1) @ turn.T
     return seen + rng.uniform(0.35, 1.1) * (_misread(seen.copy(), rng) - seen)
 
 

@@ -42,11 +42,11 @@ def fit_classifier(
     )
     svm = SVC(C=search.best_C, gamma=search.best_gamma, probability=True, cache_size=2048)
     svm.fit(rows[:_MOST_FOR_CALIBRATION], truth[:_MOST_FOR_CALIBRATION])
+    sigmoids = svm.to_arrays()
     if len(rows) > _MOST_FOR_CALIBRATION:
         # Cross-validating all rows would take most of the build, so the part's sigmoids serve the whole.
-        sigmoids = svm.to_arrays()
-        whole = compacted(svm.set_params(probability=False).fit(rows, truth), most_vectors)
-        svm = _recalibrated(sigmoids | whole.to_arrays(), held_rows, held_truth)
+        svm.set_params(probability=False).fit(rows, truth)
+    svm = _recalibrated(sigmoids | compacted(svm, most_vectors).to_arrays(), held_rows, held_truth)
     named = svm.classes_[svm.predict_proba(held_rows).argmax(axis=1)]
     validation = {
         "rendered": True,

@@ -20,7 +20,8 @@ SOME_FAILED = 1
 NOT_STARTED = 2
 
 ModelOption = Annotated[
-    Path | None, typer.Option("--model", metavar="FILE", help="A model file. Default: the shipped model.")
+    Path | None,
+    typer.Option("--model", metavar="FILE", help="A model file, or signs. Default: the shipped digits."),
 ]
 KindOption = Annotated[Kind | None, typer.Option("--kind", help="Read every frame as this kind.")]
 NearOption = Annotated[Near | None, typer.Option("--near", help="How near things look in depth frames.")]

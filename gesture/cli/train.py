@@ -35,7 +35,9 @@ def train(
     ] = False,
     model: Annotated[
         Path | None,
-        typer.Option("--model", metavar="BASE", help="The model to extend. Default: the shipped one."),
+        typer.Option(
+            "--model", metavar="BASE", help="The model to extend: a file, or signs. Default: the digits."
+        ),
     ] = None,
     kind: KindOption = None,
     near: NearOption = None,

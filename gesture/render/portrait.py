@@ -6,19 +6,22 @@ import numpy as np
 from gesture.render.capsules import Camera, draw_capsules, moved
 from gesture.render.hand_model import hand_capsules
 from gesture.render.poses import named_pose
-from gesture.render.skeleton import landmarks
+from gesture.render.skeleton import landmarks, rotation
 
 _SKIN = np.array([190, 205, 232])
 _SUPERSAMPLE = 3
+_RING_YAW = 0.65  # radians, so that one sees through the ring
 
 
 def hand_picture(form: str, size: int = 160) -> np.ndarray:
     """A BGR picture of `FORMS[form]` with its palm to the viewer, on black."""
     rng = np.random.default_rng(4)
     camera = Camera(size * _SUPERSAMPLE, size * _SUPERSAMPLE, 4.2 * size * _SUPERSAMPLE)
-    capsules = hand_capsules(landmarks(named_pose(form, rng), rng), rng)
+    pose = named_pose(form, rng)
+    capsules = hand_capsules(landmarks(pose, rng), rng)
+    turn = np.diag([1.0, -1, -1]) @ rotation(1, _RING_YAW * (pose.thumb == "ring"))
     depth = np.full((camera.height, camera.width), 1100, np.float32)
-    draw_capsules(depth, moved(capsules, np.diag([1.0, -1, -1]), np.array([-12, 90, 1000])), camera)
+    draw_capsules(depth, moved(capsules, turn, np.array([-12, 90, 1000])), camera)
     covered = depth < 1100
     smooth = cv2.bilateralFilter(depth, 0, 6, 2 * _SUPERSAMPLE)
     slope_y, slope_x = np.gradient(smooth * camera.focal / 1000)

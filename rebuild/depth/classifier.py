@@ -92,4 +92,6 @@ def _patch(rng: np.random.Generator, signs: bool) -> list[tuple[np.ndarray, str]
     if pose.thumb in ("out", "raised") and not pose.raised.any() and rng.random() < _THUMB_FOR_INDEX:
         x, y = hand.tips[0] - (hand.palm.x, hand.palm.y)
         cutout = replace(cutout, palm=replace(cutout.palm, angle=math.atan2(x, -y) + rng.normal(0, 0.2)))
+    if signs and pose.form == "crossed":  # It is so like a thick index that it would cost real 1s.
+        return []
     return [(draw_patch(cutout).astype(np.float16), hand.label)]

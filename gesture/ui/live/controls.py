@@ -13,6 +13,7 @@ from typing import Any
 import streamlit as st
 
 from gesture.errors import InputError
+from gesture.model.file import SIGNS, SIGNS_PATH
 from gesture.streaming.events import event_labels
 from gesture.streaming.options import DEFAULTS, WatchOptions
 from gesture.ui import session
@@ -66,6 +67,8 @@ def controls(
 def _model_flag() -> list[str]:
     """A visitor from another machine is not shown this one's folders."""
     path = session.model_path()
+    if path == SIGNS_PATH:
+        return ["--model", SIGNS]
     return [] if path is None else ["--model", str(path) if session.is_loopback() else path.name]
 
 
