@@ -1,7 +1,15 @@
+import pytest
 from browser.steps import choose, choose_source, go_to, model_picker
 from playwright.sync_api import expect
 
 SIGNS = "Digits and signs (shipped)"
+
+
+@pytest.fixture(autouse=True)
+def forgotten(app):
+    """The workspace remembers the picked model, and other tests share it."""
+    yield
+    (app.workspace / "picked-model.txt").unlink(missing_ok=True)
 
 
 def test_the_picker_offers_the_signs_with_a_picture_of_each(page):
