@@ -58,7 +58,16 @@ def test_rendered_near_misses_are_seldom_called_a_digit(recognizer, form):
 
 
 @pytest.mark.parametrize(
-    ("light", "least"), [("a tenth of the light", 110), ("a red lamp", 114), ("blue gloves", 99)]
+    ("light", "least"),
+    [
+        ("a tenth of the light", 112),
+        ("a red lamp", 115),
+        ("night vision", 97),
+        ("an emitter's dots", 93),
+        ("blue gloves", 100),
+        ("white gloves", 103),
+        ("black gloves", 97),
+    ],
 )
 def test_digits_in_bad_light(recognizer, data, hand_networks, light, least):
     photos = digit_photos(data, "hagrid", "webcam")[::3]
