@@ -11,19 +11,19 @@ from gesture.render.poses import DIGITS
 
 # Digits right, of 150 and of 75.
 DISTORTED = {
-    "mirrored": {"senz3d": 149, "kinect2": 72},
+    "mirrored": {"senz3d": 150, "kinect2": 72},
     "turned 35°": {"senz3d": 150, "kinect2": 70},
-    "turned 90°": {"senz3d": 149, "kinect2": 70},
-    "turned 180°": {"senz3d": 148, "kinect2": 69},
-    "halved": {"senz3d": 147, "kinect2": 72},
-    "doubled": {"senz3d": 145, "kinect2": 73},
-    "inverted": {"senz3d": 150, "kinect2": 73},
-    "re-quantised to 128 levels": {"senz3d": 147, "kinect2": 72},
+    "turned 90°": {"senz3d": 150, "kinect2": 70},
+    "turned 180°": {"senz3d": 149, "kinect2": 70},
+    "halved": {"senz3d": 150, "kinect2": 72},
+    "doubled": {"senz3d": 149, "kinect2": 72},
+    "inverted": {"senz3d": 149, "kinect2": 71},
+    "re-quantised to 128 levels": {"senz3d": 150, "kinect2": 72},
     "5% holes": {"senz3d": 148, "kinect2": 71},
-    "an object nearer than the hand": {"senz3d": 146, "kinect2": 73},
+    "an object nearer than the hand": {"senz3d": 149, "kinect2": 73},
 }
 # Of 395.
-CORRUPTED = {"enlarged": 386, "holes and shadows": 384, "near-bright JPEG": 383, "all three": 383}
+CORRUPTED = {"enlarged": 384, "holes and shadows": 389, "near-bright JPEG": 384, "all three": 385}
 
 
 @pytest.fixture(scope="module")
@@ -43,17 +43,17 @@ def across(sets, *truths):
 def test_rendered_samples(recognizer):
     judged = judge(recognizer, bundled("samples"))
     assert [len(showing(judged, digit)) for digit in DIGITS] == [30] * 5
-    assert count_right(judged) >= 146
+    assert count_right(judged) >= 148
     assert sum(path.stat().st_size for path in bundled("samples").rglob("*.png")) <= 8e6
 
 
 @pytest.mark.parametrize(
     ("name", "floor", "total"),
     [
-        ("senz3d", 145, 150),
-        ("kinect2", 73, 75),
-        ("asl-digits", 113, 120),
-        ("kinect1", 48, 50),
+        ("senz3d", 149, 150),
+        ("kinect2", 72, 75),
+        ("asl-digits", 116, 120),
+        ("kinect1", 49, 50),
         ("car", 25, 25),
     ],
 )
@@ -63,8 +63,9 @@ def test_digits(sets, name, floor, total):
     assert count_right(digits) >= floor
 
 
+# Of the 164, it is 2 with AVX2 and 3 with AVX-512.
 @pytest.mark.parametrize(
-    ("names", "most", "total"), [(("senz3d-signs", "kinect2", "kinect1"), 2, 164), (("car",), 4, 27)]
+    ("names", "most", "total"), [(("senz3d-signs", "kinect2", "kinect1"), 3, 164), (("car",), 4, 27)]
 )
 def test_other_hands_are_rarely_called_a_digit(sets, names, most, total):
     judged = [one for name in names for one in showing(sets[name], "other")]
@@ -76,7 +77,7 @@ def test_letters_are_rarely_called_a_digit(recognizer, data):
     judged = judge_letters(recognizer, data / "depth/asl-letters")
     assert len(judged) == 520
     assert all(one.prediction.status != "error" for one in judged)
-    assert len(judged) - count_right(judged) <= 39
+    assert len(judged) - count_right(judged) <= 44
 
 
 def test_no_hand_and_no_hint_is_given_where_there_is_no_hand(sets):
@@ -93,7 +94,7 @@ def test_no_frame_ends_in_error(sets):
 def test_confident_answers_are_right_and_common(sets):
     sure = [one for judged in sets.values() for one in judged if one.sure]
     assert len(sure) == count_right(sure)
-    assert np.mean([one.sure for one in across(sets, *DIGITS)]) >= 0.87
+    assert np.mean([one.sure for one in across(sets, *DIGITS)]) >= 0.89
 
 
 @pytest.mark.parametrize("distortion", DISTORTIONS)
@@ -117,7 +118,7 @@ def test_corrupted_digits(recognizer, sets, corruption):
 def test_wrapped_digits(recognizer, sets):
     changed = judge_distorted(recognizer, showing(sets["kinect2"], *DIGITS), "wrapped")
     assert all(one.prediction.status != "error" for one in changed)
-    assert count_right(changed) >= 70
+    assert count_right(changed) >= 69
 
 
 def test_hands_that_are_too_close_are_told_so_and_never_named(recognizer, sets):

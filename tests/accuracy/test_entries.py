@@ -22,7 +22,7 @@ def test_every_posed_digit_is_entered_promptly_and_no_other(recognizer, data, ki
     assert median_delay(clips) <= 0.3
 
 
-@pytest.mark.parametrize(("kind", "digits", "most_false"), [("depth", 5, 2), ("colour", 8, 0)])
+@pytest.mark.parametrize(("kind", "digits", "most_false"), [("depth", 5, 1), ("colour", 8, 0)])
 def test_ordinary_life_enters_its_digits_and_little_else(recognizer, data, kind, digits, most_false):
     clips = everyday_clips(recognizer, data, kind)
     assert sum(len(clip.digits) for clip in clips) == digits
