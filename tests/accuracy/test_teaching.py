@@ -87,7 +87,7 @@ def test_letters(data, version):
 
 def test_counting_in_ones_own_style(data, hand_networks):
     sets = data / "colour/own-style"
-    check("own style", score(gesture.train(sets / "set1"), files_of(sets / "set2")), 100, 88)
+    check("own style", score(gesture.train(sets / "set1"), files_of(sets / "set2")), 100, 89)
 
 
 def test_extending_depth_with_two_signs(data, tmp_path):
