@@ -12,6 +12,7 @@ import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -75,6 +76,7 @@ def main(scratch: Path) -> None:
         MediaPipeHands(arguments.mediapipe_python),
         arguments.data,
     )
+    version_1 = Recognizer({"depth": replace(recognizer.classifiers["depth"], patch_version=1)})
     use_one_core()
     use_one_thread()
     release = Release(arguments.against, scratch) if arguments.against else None
@@ -99,6 +101,7 @@ def main(scratch: Path) -> None:
         for start in range(0, len(stills), _STILLS_A_TURN):
             some = stills[start : start + _STILLS_A_TURN]
             seconds["still"] += still_seconds(recognizer, some)
+            seconds["version 1"] += still_seconds(version_1, some)
             if release:
                 seconds["released still"] += release.time("still_seconds", some)
         for clip, chosen in zip(clips, tracked, strict=True):
@@ -119,6 +122,7 @@ def main(scratch: Path) -> None:
         print_row(
             f"A tracked frame of the clips, to {arguments.against}", mean["tracked"], mean["released tracked"]
         )
+    print_row("A still of five real sets, to the same with patch version 1", mean["still"], mean["version 1"])
     print_row("A tracked frame of the clips, to a still of five real sets", mean["tracked"], mean["still"])
     print_row("`predict` on a kinect2 frame, to decoding its PNG", mean["predict"], mean["decoding"])
     print_row("The same, to MediaPipe Hands on a webcam still", mean["predict"], mean["mediapipe"])
