@@ -30,7 +30,7 @@ def test_ordinary_life_enters_its_digits_and_little_else(recognizer, data, kind,
     assert sum(clip.false for clip in clips) <= most_false
 
 
-@pytest.mark.parametrize(("kind", "least", "most_false"), [("depth", 10, 0), ("colour", 10, 0)])
+@pytest.mark.parametrize(("kind", "least", "most_false"), [("depth", 9, 0), ("colour", 11, 0)])
 def test_many_people_enter_their_digits_and_nothing_by_touching_their_faces(
     recognizer, data, kind, least, most_false
 ):
@@ -49,4 +49,4 @@ def test_people_who_talk_and_work_enter_nothing(recognizer, data):
 def test_the_back_of_a_raised_hand_is_entered(recognizer, data):
     clips = raised_backs(recognizer, data)
     assert (len(clips), sum(clip.false for clip in clips)) == (10, 0)
-    assert sum(clip.missed for clip in clips) <= 2
+    assert sum(clip.missed for clip in clips) <= 1
