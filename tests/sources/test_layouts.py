@@ -42,6 +42,8 @@ TRAIN_TEST = "labels claw, hook; splits test, train"
 @pytest.mark.parametrize(
     ("patterns", "expected"),
     [
+        ("hands_up/{a,b}.png", "labels hands_up"),
+        ("{hands_up,hands_down}/take-{1,2}/a.png", "labels hands_down, hands_up; takes take-1, take-2"),
         ("{claw,hook}/take-{1,2}/a.png", "labels claw, hook; takes take-1, take-2"),
         ("{1,2}/{monday,tuesday}/a.png", "labels 1, 2; takes monday, tuesday"),
         ("claw/take-{1,2}/a.png", "labels claw; takes take-1, take-2"),

@@ -18,7 +18,7 @@ from gesture.errors import InputError
 from gesture.remedies import CHOOSE_LAYOUT
 from gesture.sources.datasets.entry import Layout, Split
 from gesture.sources.datasets.labels import count_known, folded
-from gesture.sources.datasets.names import role_of, split_of
+from gesture.sources.datasets.names import is_mere_folder, role_of, split_of
 
 Folders = tuple[str, ...]  # from the top of what was given down to a file, without the file's name
 Files = Mapping[Folders, Sequence[Path]]
@@ -177,6 +177,13 @@ class _Levels:
             "take" if self._repeats_parents(level) else role_of(names, clues.known)
             for level, names in enumerate(self.names)
         ]
+        # With nothing else to go by, a name that only has a folder's word in it is a gesture's.
+        last = max((level for level, role in enumerate(self._roles) if role != "take"), default=None)
+        if last is not None and self._roles[last] == "folder" and {*self._roles[:last]} <= {None, "folder"}:
+            is_alone = all(len(names) == 1 for names in self.names[:last])
+            self._roles[last] = (
+                None if is_alone and not any(map(is_mere_folder, self.names[last])) else "folder"
+            )
 
     def may_be_labels(self, level: int) -> bool:
         return self._roles[level] in ("label", "number", None)

@@ -58,6 +58,11 @@ def role_of(names: Collection[str], known: Collection[str] = ()) -> str | None:
     return next((role for role, count in roles.items() if 2 * count > len(names)), None)
 
 
+def is_mere_folder(name: str) -> bool:
+    """As in `raw_images`. The gesture `hands_up` only has such a word in it."""
+    return bool(re.fullmatch(rf"(({_FOLDER}|\d+)\b ?)+", _words(name)))
+
+
 @lru_cache(maxsize=4096)
 def _role(name: str) -> str | None:
     words = _words(name)
