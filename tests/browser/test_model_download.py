@@ -11,7 +11,7 @@ def test_an_older_model_is_downloaded_without_the_names_that_it_holds(page, tmp_
     shutil.unpack_archive(ROOT / "tests/released/0.2.0/workspace.zip", tmp_path / "workspace")
     with running_app(tmp_path / "workspace") as app:
         page.goto(f"{app.url}/teach")
-        expect(page.get_by_test_id("stProgress").filter(has_text="Zoë Müller")).to_be_visible()
+        expect(page.get_by_role("rowheader", name="Zoë Müller")).to_be_visible()
         with page.expect_download() as download:
             press(page, "Download the model")
         report = Recognizer.load(download.value.path()).report
