@@ -10,6 +10,7 @@ from gesture.sources.frame import Frame
 from gesture.tracking.views import tiles
 
 _TRIES_A_HAND = 3  # proposals of one view, for each hand that is wanted
+_LEAST_SECOND = 1 / 3  # the size of a second hand that is not sure, over the first's
 
 
 @dataclass(frozen=True)
@@ -107,6 +108,12 @@ def find_poses(finder: AnyFinder, limit: int, doubtful: bool) -> tuple[list[Pose
     least = [Certainty.DOUBTFUL if doubtful else Certainty.LIKELY, *[Certainty.CONFIRMED] * limit]
     poses = [
         pose for pose, level in zip(ranked, least, strict=False) if pose.certainty >= level and pose.readable
+    ]
+    # Beside a near hand, a tile's far smaller find is often an ear.
+    poses[1:] = [
+        pose
+        for pose in poses[1:]
+        if pose.certainty is Certainty.SURE or pose.palm.radius >= _LEAST_SECOND * poses[0].palm.radius
     ]
     return poses, None if poses else finder.advice(ranked)
 
