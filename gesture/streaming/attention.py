@@ -7,7 +7,7 @@ from gesture.model.classifier import hangs
 from gesture.model.model import Model
 from gesture.model.prediction import OTHER, Prediction
 from gesture.sources.frame import Frame
-from gesture.streaming.intent import Intent
+from gesture.streaming.intent import NOT_CLEAR, Intent, is_legible
 from gesture.streaming.options import WatchOptions, Zone
 from gesture.tracking.search import Detections
 from gesture.tracking.tracker import Track, Tracker
@@ -88,7 +88,11 @@ class Attention:
         if not options.raised or not gestures:
             return None
         label = max(gestures, key=gestures.__getitem__)
-        taught = model.classifier_for(frame.kind).taught_pose(label, track.hand)
+        classifier = model.classifier_for(frame.kind)
+        taught = classifier.taught_pose(label, track.hand)
+        # A shipped thumb counts from every side, and half-hidden hands often pass for one.
+        if taught and label not in classifier.novelty and label != entered and not is_legible(frame, track):
+            return NOT_CLEAR
         intent = self._intents.setdefault(track.id, Intent(frame.time or 0.0))
         return intent.objection(frame, track, gestures[label], taught, label == entered)
 

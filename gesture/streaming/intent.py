@@ -51,6 +51,12 @@ def is_closed(hand: Hand, pose: Pose) -> bool:
     return bool(np.square(hand.outline - hand.centre).sum(axis=1).max() < (_FIST * pose.palm.radius) ** 2)
 
 
+def is_legible(frame: Frame, track: Track) -> bool:
+    """Whether the finder is sure of it: in colour of its side too, and in depth that it stands clear."""
+    is_plain = track.pose.stands_clear(frame) if track.hand.joints is None else track.hand.side is not None
+    return track.pose.certainty is Certainty.SURE and is_plain
+
+
 class Intent:
     """Whether one hand means what it shows."""
 

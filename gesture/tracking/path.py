@@ -23,6 +23,14 @@ class Path:
         self.speed = 0.0  # in hand lengths a second
 
     @property
+    def last_speed(self) -> float:
+        """Between the last two points. It jitters, but unlike `speed` it doesn't lag."""
+        if len(self.points) < 2:
+            return 0.0
+        before, now = self.points[-2], self.points[-1]
+        return math.dist(before.centre, now.centre) / max(now.time - before.time, _ROUNDING) / now.length
+
+    @property
     def rose_unseen(self) -> float:
         """The hand lengths by which it came up as a blur, if it has only just been found. Else 0."""
         newest, *earlier = reversed(self.points)

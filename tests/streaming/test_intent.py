@@ -118,6 +118,7 @@ def test_a_thumb_counts_from_either_side_but_not_on_a_hanging_hand(steps, monkey
     poses = [(70, 0.9), (70, -0.9), (160, 0.9)]
     came = [events_in(steps([hand("thumb", 100, 50, *pose)] * 10, model=signs)) for pose in poses]
     assert came == [["thumbs_up"], ["thumbs_up"], []]
+    assert events_in(steps([hand("thumb", 100, 50, 70, side=None)] * 10, model=signs)) == []
 
 
 def test_a_taught_gesture_counts_as_it_was_taught_and_in_no_other_way(steps, recognizer):
