@@ -27,6 +27,7 @@ NOT_AS_TAUGHT = "hold the gesture as it was taught"
 
 # The more squarely a palm faces the camera, the further it may lean: `Hand.facing`, and degrees from up.
 _PALM_FACING, _PALM_LEAN = (0.7, 0.92), (30, 70)
+_FIST_LEAN = 45  # Without a finger out, a hand that leans further only rests.
 _BLIND_LEAN = 60  # where the finder doesn't say how the palm is turned
 _SLANTED_PALM, _SQUARE_BACK = 0.45, -0.65
 _DOUBTED_LEAN = 30
@@ -93,6 +94,8 @@ class Intent:
             return None
         if hand.joints is not None:  # Fingers that droop over a desk may sit on an upright palm.
             lean = max(lean, (lean + abs(pointing(hand))) / 2)
+            if _FIST_LEAN < lean <= _HANGING and extension(hand.joints)[1:].max() < 0.5:
+                return NOT_UPRIGHT
         if _shows_its_palm(hand, lean, slack):
             # A palm is turned away from its owner's face. But without `facing`, this may be a back.
             return None if hand.facing is not None or track.pose.stands_clear(frame) else NOT_CLEAR

@@ -179,8 +179,9 @@ class Stream:
             track, label = seen.track, seen.prediction.label
             is_used = self._moves.has_used(track.id, label) and label != self._hold.entered.get(track.id)
             if seen.prediction.probabilities and not is_used:
-                may_swipe = self.options.moves and label in OPEN_HANDS and track.path.last_speed > FAST
-                blurred = track.path.rose_unseen >= RISE and not (self.options.moves and label in OPEN_HANDS)
+                is_open = self.options.moves and label in OPEN_HANDS
+                may_swipe = is_open and track.path.speed > FAST and not track.path.speed_spans_gap
+                blurred = track.path.rose_unseen >= RISE and not is_open
                 sighting = Sighting(track.id, seen.prediction.probabilities, track.hand.box, track.path.speed)
                 sightings.append(replace(sighting, may_swipe=may_swipe, came_up_blurred=blurred))
         return sightings

@@ -23,12 +23,10 @@ class Path:
         self.speed = 0.0  # in hand lengths a second
 
     @property
-    def last_speed(self) -> float:
-        """Between the last two points. It jitters, but unlike `speed` it doesn't lag."""
-        if len(self.points) < 2:
-            return 0.0
-        before, now = self.points[-2], self.points[-1]
-        return math.dist(before.centre, now.centre) / max(now.time - before.time, _ROUNDING) / now.length
+    def speed_spans_gap(self) -> bool:
+        """Whether `speed` is a mean over a time in which the hand was lost, and so says little of now."""
+        ages = (self.points[-1].time - point.time for point in reversed(self.points) if point.seen)
+        return next((age for age in ages if age >= _SPEED_SECONDS - _ROUNDING), 0.0) > 1.5 * _SPEED_SECONDS
 
     @property
     def rose_unseen(self) -> float:

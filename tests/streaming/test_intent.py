@@ -105,6 +105,14 @@ def test_a_held_gesture_may_stray_and_is_released_when_it_is_put_down(steps):
     assert [int(step.time) for step in shown if step.released] == [4]
 
 
+def test_a_fist_may_lean_less_than_an_open_hand(steps):
+    signs = Recognizer.load("signs")
+    assert [events_in(steps([hand("fist", degrees=lean)] * 10, model=signs)) for lean in (30, 60)] == [
+        ["fist"],
+        [],
+    ]
+
+
 def test_a_fist_that_ends_a_digit_is_entered_only_if_it_stays(steps):
     signs, two, fist = Recognizer.load("signs"), [hand("index+middle")] * 10, [hand("fist")]
     assert events_in(steps(two + fist * 10, model=signs)) == ["2"]
