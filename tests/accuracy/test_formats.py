@@ -136,6 +136,11 @@ def test_every_photo_is_read_as_colour_and_so_are_the_greyscale_copies(data, set
     assert len(misread) <= most, misread
 
 
+@pytest.mark.parametrize("kind", ["depth", "colour"])
+def test_every_acted_clip_is_read_as_its_kind(data, kind):
+    assert {next(iter(read_frames(path))).kind for path in walk([data / "acted" / kind])} == {kind}
+
+
 def test_every_video_is_read_as_its_kind_and_in_full(data):
     videos = list(walk([data / "video"]))
     assert len(videos) == 24

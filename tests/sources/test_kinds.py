@@ -25,6 +25,18 @@ def test_speckle_behind_a_smooth_surface_is_depth_and_grain_is_not(tmp_path):
     assert kinds == ["depth", "colour"]
 
 
+def test_softened_depth_is_told_by_its_black_specks():
+    scene = np.full((240, 320), 240, np.uint8)
+    cv2.ellipse(scene, (160, 200), (70, 150), 0, 0, 360, 150, -1)
+    soft = cv2.blur(scene, (7, 7))
+    shadowed, framed = soft.copy(), soft.copy()
+    shadowed[90:110, 215:220], framed[:20, :5] = 0, 0
+    dusky = shadowed.copy()
+    dusky[20:40, 20:40] = cv2.resize(np.uint8([[20, 230]]), (20, 20))
+    kinds = [to_frame(np.dstack([pixels] * 3)).kind for pixels in (shadowed, soft, framed, dusky)]
+    assert kinds == ["depth", "colour", "colour", "colour"]
+
+
 @pytest.mark.parametrize("suffix", [".png", ".jpg"])
 @pytest.mark.parametrize("name", ["JET", "TURBO", "VIRIDIS", "INFERNO", "HSV", "RAINBOW"])
 def test_colour_mapped_depth_is_named(tmp_path, name, suffix):

@@ -16,6 +16,9 @@ _LEAST_SPECKLED = 0.1  # share of the frame
 _LEAST_REMOVED = 0.6
 _LEAST_HOLES = 0.02  # share of the frame; an equalised photo has a fifth as much black
 _LEAST_RIM = 0.25  # of the median grey: around holes in real depth 0.3 to 1.7, around shadows mostly less
+_BLACK, _DARK = 12, 50  # levels; lossy coding may lift an invalid pixel to the first
+_LEAST_SPECKS = 0.0002  # share of the frame
+_MOST_EDGES = 0.1  # share of a frame that has no texture
 _LEAST_EVEN = 0.45  # dots in the barer parts, over their mean: an emitter has 0.7, and depth under 0.3
 _LEAST_SOFT = 0.5  # correlation of neighbours: an emitter's dots have 0.75, and speckle under 0.3
 _MOST_DEPTH_PIXELS = 4_000_000  # beyond any depth camera
@@ -66,6 +69,8 @@ def looks_like_depth(grey: np.ndarray) -> bool:
     clipped = sample.min() == 0 or sample.max() == 255
     if _share(gradual, edge) < (_MOST_GRADUAL_IF_CLIPPED if clipped else _MOST_GRADUAL):
         return True
+    if edge.mean() < _MOST_EDGES and _has_black_specks(sample):
+        return True
     return _is_cut_out(smooth) or _is_cut_out(255 - smooth) or is_speckled(grey) or _has_wild_pixels(grey)
 
 
@@ -93,6 +98,20 @@ def has_holes(grey: np.ndarray) -> bool:
     if 1 - valid.mean() <= _LEAST_HOLES or not rim.any():
         return False
     return bool(np.median(grey[rim]) > _LEAST_RIM * np.median(grey[valid]))
+
+
+def _has_black_specks(grey: np.ndarray) -> bool:
+    """Shrinking and lossy coding soften the jumps, but a sensor's shadows stay black, amid light surfaces.
+
+    A photo that holds anything black holds dark greys too. What touches the border may be a mere frame.
+    """
+    black = np.pad(grey <= _BLACK, 1, constant_values=True).view(np.uint8)
+    smeared = cv2.dilate(black, _WINDOW)[1:-1, 1:-1] > 0
+    specks = np.count_nonzero(cv2.floodFill(black, None, (0, 0), 0, flags=8)[1])
+    dark = np.count_nonzero(~smeared & (grey <= _DARK))
+    return bool(
+        specks > max(1.5 * dark, _LEAST_SPECKS * grey.size) and np.mean(grey <= _BLACK) < _LEAST_HOLES
+    )
 
 
 def _is_cut_out(smooth: np.ndarray) -> bool:
