@@ -11,9 +11,10 @@ from gesture.sources.frame import Frame, Kind
 FINDERS: dict[tuple[Kind, int], str] = {
     ("depth", 1): "gesture.hands.depth_v1",
     ("depth", 2): "gesture.hands.depth.version_2",
+    ("depth", 3): "gesture.hands.depth.version_3",
     ("colour", 1): "gesture.hands.colour.version_1",
 }
-NEWEST_VERSIONS: dict[Kind, int] = {"depth": 2, "colour": 1}  # what a new classifier learns from
+NEWEST_VERSIONS: dict[Kind, int] = {"depth": 3, "colour": 1}  # what a new classifier learns from
 
 
 def finder_for(frame: Frame, version: int, variant: str | None = None) -> AnyFinder:

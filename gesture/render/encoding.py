@@ -29,10 +29,25 @@ def encode(depth: np.ndarray, subject: float, rng: np.random.Generator) -> tuple
         # Resampling mixes invalid pixels into the edges.
         grey = cv2.GaussianBlur(grey, (3, 3), rng.uniform(0.35, 0.8))
     if step < 14 and rng.random() < 0.6:
-        quality = int(rng.integers(60 if step < 7 else 80, 97))
-        _, jpeg = cv2.imencode(".jpg", grey, [cv2.IMWRITE_JPEG_QUALITY, quality])
-        grey = np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_GRAYSCALE))
+        grey = _compressed(grey, int(rng.integers(60 if step < 7 else 80, 97)))
     return grey, near
+
+
+def as_video(depth: np.ndarray, subject: float, rng: np.random.Generator) -> tuple[np.ndarray, Near]:
+    """Stretched until the subject is almost as dark as invalid, and then smeared into it by lossy coding."""
+    step = np.exp(rng.uniform(np.log(2.5), np.log(13)))  # mm in a grey level
+    # The stretch may put the nearest surface at 0 itself.
+    darkest = rng.uniform(-14, 4) if rng.random() < 0.18 else np.exp(rng.uniform(np.log(6), np.log(100)))
+    levels = (depth - subject + 30) / step + darkest
+    grey = np.where(depth > 0, np.clip(levels, 0, 255), rng.choice([0, 0, 0, 2, 4])).astype(np.float32)
+    if rng.random() < 0.85:
+        grey = cv2.GaussianBlur(grey, (3, 3), rng.uniform(0.4, 0.75))
+    return _compressed(np.rint(grey).astype(np.uint8), int(rng.integers(55, 93))), "dark"
+
+
+def _compressed(grey: np.ndarray, quality: int) -> np.ndarray:
+    _, jpeg = cv2.imencode(".jpg", grey, [cv2.IMWRITE_JPEG_QUALITY, quality])
+    return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_GRAYSCALE))
 
 
 def _levels(depth: np.ndarray, subject: float, step: float, rng: np.random.Generator) -> np.ndarray:

@@ -2,22 +2,28 @@
 tight crops, and sensors at the limits of their range."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from gesture.render.capsules import Camera, capsule, draw_capsules
-from gesture.render.encoding import encode
-from gesture.render.hand_model import PALM_RADIUS
+from gesture.render.encoding import as_video, encode
+from gesture.render.hand_model import PALM_RADIUS, fleshed
 from gesture.render.placement import PlacedHand, Truth, place_hand
 from gesture.render.poses import Pose
+from gesture.render.range_faults import lose_pixels, lose_what_is_close, scatter, wrap
 from gesture.render.scenes import add_behind, owner, room
-from gesture.render.sensor import as_sensed, noise, sense
+from gesture.render.sensor import as_sensed, noise, sense, structured_light
 from gesture.render.skeleton import unit
 from gesture.render.stance import View
-from gesture.render.surroundings import FAR, furniture, person, plane
+from gesture.render.surroundings import FAR, bust, furniture, person, plane
 from gesture.sources.frame import Near
+
+# Shares of the scenes.
+_VIDEO = 0.16
+_WRAPPED = 0.08
+_TOO_CLOSE = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,14 +54,23 @@ def everyday_scene(
     if not hands:
         _add_decoy(depth, place, radius, camera, rng)
     true_depth = np.minimum(depth, nearest)
-    depth = sense(true_depth, distance, distance / focal, rng)
-    if rng.random() < 0.12:
-        _scatter(depth, true_depth > distance + rng.uniform(200, 600), distance, radius, rng)
-    _lose_pixels(depth, distance, radius, rng)
-    if too_close := bool(hands) and rng.random() < 0.02:
-        depth[cv2.erode(nearest, np.ones((3, 3))) < distance + rng.uniform(0, 120)] = 0
-        depth[depth < distance] = 0
-    pixels, near = encode(depth, distance, rng)
+    too_close = False
+    if rng.random() < _VIDEO:
+        # Footage of many people was mostly taken with a pattern sensor, and saved as ordinary video.
+        depth = _patterned(true_depth, distance, distance / focal, rng)
+        lose_pixels(depth, distance, radius, rng)
+        pixels, near = as_video(depth, distance, rng)
+    else:
+        depth = sense(true_depth, distance, distance / focal, rng)
+        if rng.random() < 0.12:
+            scatter(depth, true_depth > distance + rng.uniform(200, 600), distance, radius, rng)
+        lose_pixels(depth, distance, radius, rng)
+        if rng.random() < _WRAPPED:
+            wrap(depth, distance, rng)
+        if rng.random() < _TOO_CLOSE:
+            subject = nearest if hands else np.where(true_depth < distance + 100, true_depth, FAR)
+            too_close = lose_what_is_close(depth, subject, distance, rng) and bool(hands)
+        pixels, near = encode(depth, distance, rng)
     left, top, right, bottom = _crop(hands[0].truth if hands else None, spot, radius, frame, rng)
     return EverydayScene(
         pixels[top:bottom, left:right], near, camera, np.array([left, top]), hands, too_close
@@ -77,11 +92,24 @@ def _hands(
             aside = rng.choice([-1, 1]) * (120 + rng.exponential(130))
             place = hands[0].palm * rng.uniform(0.88, 1.2) + (aside, rng.normal(0, 70), 0)
         hand, layer = place_hand(pose, view, camera, place, size, rng), np.full_like(nearest, FAR)
+        hand = replace(hand, capsules=fleshed(hand.capsules, rng))
         draw_capsules(layer, as_sensed(hand.capsules, rng), camera)
         if not hands or (layer.min() < FAR and np.maximum(layer, nearest).min() >= FAR):
             hands[index] = hand
-            np.minimum(nearest, layer, out=nearest)
+            np.minimum(nearest, _kneaded(layer, hand.truth.radius, rng), out=nearest)
     return hands, nearest
+
+
+def _kneaded(layer: np.ndarray, radius: float, rng: np.random.Generator) -> np.ndarray:
+    """With a smoother and less regular relief than capsules have, as flesh and most sensors give it."""
+    inside = layer < FAR
+    if rng.random() < 0.45:
+        sigma, weights = radius * rng.uniform(0.03, 0.17), inside.astype(np.float32)
+        layer = cv2.GaussianBlur(layer * weights, (0, 0), sigma) / (
+            cv2.GaussianBlur(weights, (0, 0), sigma) + 1e-9
+        )
+    bumps = noise(layer.shape, radius * rng.uniform(0.4, 1), rng) * np.float32(rng.uniform(0, 2.5))
+    return np.where(inside, layer + bumps, np.float32(FAR))
 
 
 def _add_arm(
@@ -102,7 +130,7 @@ def _add_arm(
     elif behind < 0.82:
         surface = plane(camera, camera.project(hand.palm), distance, rng.normal(0, 0.4, 2))
         add_behind(depth, surface, hands, rng.uniform(12, 50))
-    if hand.extension[1:].max() < 3.6 and rng.random() < 0.15:
+    if hand.extension[1:].max() < 3.2 and rng.random() < 0.1:
         # A wheel, a handle or a cup.
         thickness = rng.uniform(10, 30)
         grip = np.array([0, 80, 12 + thickness]) + rng.normal(0, 5, 3)
@@ -116,8 +144,10 @@ def _add_decoy(
 ) -> None:
     """What is often taken for a hand, where the hand would be."""
     kind = rng.random()
-    if kind < 0.5:
-        # A head that is further away looks the size of a palm.
+    # A head that is further away looks the size of a palm.
+    if kind < 0.35:
+        capsules = bust(place * rng.uniform(1, 2.2), rng)
+    elif kind < 0.52:
         capsules = person(place * rng.uniform(1, 1.8) + (0, 130, 60) + rng.normal(0, 25, 3), (-1, 1), rng)
     elif kind < 0.65:
         capsules = person(place + rng.normal((0, -100, 100), (170, 200, 30)), (-1, 1), rng)
@@ -141,23 +171,14 @@ def _body(capsules: np.ndarray, radius: float, camera: Camera, rng: np.random.Ge
     return layer + bumps
 
 
-def _scatter(
-    depth: np.ndarray, dim: np.ndarray, subject: float, radius: float, rng: np.random.Generator
-) -> None:
-    """A time-of-flight lens scatters the light of a near subject, so what is `dim` speckles at its depth."""
-    spread = np.float32(rng.uniform(60, 400))
-    drift = noise(depth.shape, radius * rng.uniform(1.5, 5), rng) * np.float32(rng.uniform(0.3, 1.2))
-    speckle = subject + spread * (noise(depth.shape, 1, rng) + drift + np.float32(rng.uniform(-0.5, 1.2)))
-    np.copyto(depth, np.abs(speckle), where=dim)
-
-
-def _lose_pixels(depth: np.ndarray, subject: float, radius: float, rng: np.random.Generator) -> None:
-    """Holes, and all that lies beyond a band of depths."""
-    if rng.random() < 0.2:
-        depth[noise(depth.shape, radius * rng.uniform(0.15, 0.7), rng) > rng.uniform(1.3, 2.4)] = 0
-    if rng.random() < 0.16:
-        fringe = noise(depth.shape, radius * rng.uniform(0.2, 1), rng) * np.float32(rng.uniform(0, 30))
-        depth[depth + fringe > subject + rng.uniform(70, 320)] = 0
+def _patterned(depth: np.ndarray, subject: float, pixel: float, rng: np.random.Generator) -> np.ndarray:
+    """A pattern sensor with a wide baseline. Too few of its dots may fall on a fingertip to find it."""
+    if rng.random() < 0.5:
+        blunted = cv2.medianBlur(depth, 5 if pixel < 3.2 else 3)
+        depth = np.where(
+            noise(depth.shape, 20 / pixel, rng) > rng.uniform(-1, 1), np.maximum(depth, blunted), depth
+        )
+    return structured_light(depth, subject, pixel, rng, baselines=(45, 100))
 
 
 def _crop(

@@ -9,8 +9,8 @@ PALM_CENTRE = np.array([0.0, 52.0, 0.0])
 PALM_RADIUS = 42.0
 
 # Rows of `hand_capsules`, which start with three bones for each of thumb, index, middle, ring and little.
-THUMB_BONES = slice(1, 3)  # its first bone lies inside the palm
-FINGER_BONES = slice(3, 15)
+# The thumb's first bone lies inside the palm.
+FINGER_BONES = (slice(1, 3), *(slice(first, first + 3) for first in range(3, 15, 3)))
 
 _FINGER_RADII = np.array(
     [[11.5, 9.8, 8.6, 7.5], [11.5, 9.9, 8.7, 7.6], [11, 9.3, 8.2, 7.2], [10.5, 8.3, 7.4, 6.5]]
@@ -42,6 +42,14 @@ def hand_capsules(joints: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         webs = knuckles + share * (chains[1:, 1] - knuckles)
         palm += [capsule(webs[i], 7, webs[i + 1], 7) for i in range(3)]
     return np.vstack([bones, palm])
+
+
+def fleshed(capsules: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """A hand whose thumb and palm are plumper or leaner than its fingers suggest."""
+    capsules = capsules.copy()
+    capsules[:3, 3::4] += rng.uniform(-2, 2)
+    capsules[FINGER_BONES[-1].stop :, 3::4] += rng.uniform(-0.5, 2.5)
+    return capsules
 
 
 def forearm_capsules(to_elbow: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:

@@ -6,11 +6,12 @@ import numpy as np
 
 from gesture.render.capsules import Camera, moved
 from gesture.render.hand_model import PALM_CENTRE, PALM_RADIUS, forearm_capsules, hand_capsules
-from gesture.render.poses import Pose
+from gesture.render.poses import FREE_THUMBS, Pose
 from gesture.render.skeleton import KNUCKLES, WRIST, landmarks
 from gesture.render.stance import Stance, View, random_stance
 
 _FINGERS_PULL = 0.35  # on the hand's direction, each, beside the palm's 1
+_THUMB_PULL = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +28,7 @@ class Truth:
         """Whether `pose` can be made out from here: what is raised stands clear of what is not."""
         reach = np.linalg.norm(self.joints[1:] - (self.x, self.y), axis=1).reshape(5, 4) / self.radius
         thumb, fingers = reach[0, 3], reach[1:]
-        if pose.thumb in ("out", "reaching", "raised") and thumb < 1.6:
+        if pose.thumb in FREE_THUMBS and thumb < 1.6:
             return False
         folded = fingers[~pose.raised].max(initial=1)
         return not pose.raised.any() or bool(fingers[pose.raised, 3].mean() > folded + 0.5)
@@ -64,15 +65,19 @@ def place_hand(
     capsules = moved(hand_capsules(joints, rng), stance.turn, wrist, size)
     pixels = camera.project(wrist + joints @ stance.turn.T * size)
     x, y = camera.project(palm)
-    truth = Truth(x, y, PALM_RADIUS * size * camera.focal / palm[2], _direction(joints, pixels), pixels)
+    truth = Truth(x, y, PALM_RADIUS * size * camera.focal / palm[2], _direction(pose, joints, pixels), pixels)
     extension = np.linalg.norm(joints[4::4], axis=1) / PALM_RADIUS
     return PlacedHand(truth, capsules, palm, wrist, stance, size, extension)
 
 
-def _direction(joints: np.ndarray, pixels: np.ndarray) -> float:
-    """Straight fingers count too: in a steep view, wrist and knuckles all but coincide."""
+def _direction(pose: Pose, joints: np.ndarray, pixels: np.ndarray) -> float:
+    """Straight fingers or a lone thumb count too: in a steep view, wrist and knuckles all but coincide."""
     lengths = np.linalg.norm(np.diff(joints[5:].reshape(4, 4, 3), axis=1), axis=2).sum(axis=1)
     straightness = np.linalg.norm(joints[8::4] - joints[KNUCKLES], axis=1) / lengths
     weights = _FINGERS_PULL * np.clip((straightness - 0.8) / 0.15, 0, 1)
-    x, y = pixels[KNUCKLES].mean(axis=0) - pixels[WRIST] + weights @ (pixels[8::4] - pixels[KNUCKLES])
+    knuckles = pixels[KNUCKLES].mean(axis=0)
+    pull = weights @ (pixels[8::4] - pixels[KNUCKLES])
+    if pose.form == "thumb":
+        pull += _THUMB_PULL * (pixels[4] - knuckles)
+    x, y = knuckles - pixels[WRIST] + pull
     return float(np.arctan2(x, -y))

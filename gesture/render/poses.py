@@ -8,8 +8,19 @@ import numpy as np
 from gesture.model.prediction import OTHER
 
 Thumb = Literal[
-    "out", "reaching", "beside", "across", "holding", "touching", "opposed", "alongside", "ring", "raised"
+    "out",
+    "reaching",
+    "beside",
+    "across",
+    "holding",
+    "touching",
+    "opposed",
+    "alongside",
+    "ring",
+    "raised",
+    "hitched",
 ]
+FREE_THUMBS = ("out", "reaching", "raised", "hitched")  # These stand clear of the hand.
 
 DIGITS = ("1", "2", "3", "4", "5")
 
@@ -181,7 +192,8 @@ def splayed(pose: Pose, rng: np.random.Generator) -> Pose:
     flexion = pose.flexion.copy()
     if pose.raised.all() and thumb == "reaching":
         # In a hand that reaches out, the outer fingers droop.
-        flexion[:, 0] += np.array([0, 0.15, 0.8, 1]) * np.radians(rng.uniform(-10, 85))
+        droop = np.radians(rng.uniform(-10, 85)) * np.array([1, rng.uniform(0, 0.7), 0.2])
+        flexion += np.outer([0, 0.15, 0.8, 1], droop)
     return replace(pose, flexion=flexion, spread=np.where(pose.raised, wider, pose.spread), thumb=thumb)
 
 
@@ -215,15 +227,28 @@ def as_a_sign(pose: Pose, rng: np.random.Generator) -> Pose:
 def half_hooked(pose: Pose, rng: np.random.Generator) -> Pose:
     """With an index that stands up from its knuckle, and crooks above."""
     flexion, spread = pose.flexion.copy(), pose.spread.copy()
-    flexion[0] = np.radians(rng.uniform((-30, 55, 30), (5, 90, 75)))
-    spread[0] = np.radians(rng.uniform(-20, 10))
+    flexion[0] = np.radians(rng.uniform((-35, 35, 35), (3, 85, 75)))
+    flexion[1:, 0] = np.maximum(flexion[1:, 0], np.radians(rng.uniform(55, 95)))
+    spread[0] = np.radians(rng.uniform(-22, 10))
     return replace(pose, flexion=flexion, spread=spread)
 
 
+def hitched(pose: Pose, rng: np.random.Generator) -> Pose:
+    """With a thumb that arches back above the curled fingers, where an index might stand."""
+    flexion = pose.flexion * rng.uniform((0.65, 0.85, 0.6), (1.25, 1.05, 1.05))
+    flexion[:, :2] -= np.radians(rng.uniform(0, 22)) * np.array(
+        [[1], [0.5], [0.15], [0]]
+    )  # The index is loosest.
+    spread = pose.spread + np.radians(rng.uniform(0, 12)) * np.array([1, 0.3, -0.5, -1.4])
+    return replace(pose, flexion=flexion, spread=spread, thumb="hitched")
+
+
 def crossed_at_tips(pose: Pose, rng: np.random.Generator) -> Pose:
-    spread = pose.spread.copy()
+    """With two fingers that press together into a spire, rather than stand apart as an X."""
+    flexion, spread = pose.flexion.copy(), pose.spread.copy()
     spread[:2] *= rng.uniform(0.3, 0.75)
-    return replace(pose, spread=spread)
+    flexion[:2, 0] = flexion[:2, 0].mean() + np.radians([1, -1]) * rng.uniform(0, 6)
+    return replace(pose, flexion=flexion, spread=spread)
 
 
 def _spread(raised: np.ndarray, closed: bool, rng: np.random.Generator) -> np.ndarray:

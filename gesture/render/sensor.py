@@ -18,7 +18,7 @@ def sense(depth: np.ndarray, subject: float, pixel: float, rng: np.random.Genera
     The subject is `subject` mm away, where a pixel is `pixel` mm wide.
     """
     depth = (
-        _structured_light(depth, subject, pixel, rng) if rng.random() < 0.5 else _flight(depth, subject, rng)
+        structured_light(depth, subject, pixel, rng) if rng.random() < 0.5 else _flight(depth, subject, rng)
     )
     if rng.random() < 0.35:
         grain = np.exp(rng.uniform(0, np.log(max(1.1, 12 / pixel))))
@@ -56,16 +56,23 @@ def _soften(depth: np.ndarray, sigma: float) -> np.ndarray:
     return np.where(np.abs(blurred - depth) < 12, blurred, depth)
 
 
-def _structured_light(
-    depth: np.ndarray, subject: float, pixel: float, rng: np.random.Generator
+def structured_light(
+    depth: np.ndarray,
+    subject: float,
+    pixel: float,
+    rng: np.random.Generator,
+    baselines: tuple[int, int] = (15, 80),
 ) -> np.ndarray:
-    """Pattern and stereo sensors: merged, ragged outlines, stepped depth, and a shadow beside each object."""
+    """Pattern and stereo sensors: merged, ragged outlines, stepped depth, and a shadow beside each object.
+
+    The projector stands between `baselines` mm from the camera.
+    """
     if pixel < 4 and rng.random() < 0.7:
         depth = cv2.medianBlur(depth, 5 if pixel < 2.2 and rng.random() < 0.6 else 3)
     depth = _soften(depth, max(0.5, rng.uniform(1.5, 4.5) / pixel))
     shadow = np.zeros(depth.shape, bool)
     if rng.random() < 0.8:
-        shadow = _shadow(depth, rng.uniform(15, 80) * subject / pixel, rng)
+        shadow = _shadow(depth, rng.uniform(*baselines) * subject / pixel, rng)
     waviness = np.float32(rng.uniform(0, 2.5) / subject)
     depth = depth * (1 + waviness * noise(depth.shape, rng.uniform(2, 8), rng))
     if rng.random() < 0.3:

@@ -61,7 +61,7 @@ def _heading(outward: float, lifted: float) -> np.ndarray:
 
 def _thumb(pose: Pose, base: np.ndarray, fingers: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     bones = _THUMB_BONES * rng.normal(0.97, 0.07)
-    if pose.thumb in ("out", "reaching", "beside", "opposed", "alongside", "raised"):
+    if pose.thumb in ("out", "reaching", "beside", "opposed", "alongside", "raised", "hitched"):
         # Ranges in degrees: first bone outward, first bone lifted, each later bone's turn outward.
         outward, lifted, turn = rng.uniform(
             *{
@@ -70,10 +70,13 @@ def _thumb(pose: Pose, base: np.ndarray, fingers: np.ndarray, rng: np.random.Gen
                 "beside": ((18, 12, -18), (30, 35, -6)),
                 "alongside": ((22, 0, -20), (36, 25, -4)),
                 "raised": ((32, -15, -10), (58, 30, 14)),
+                "hitched": ((22, 10, 4), (60, 55, 30)),
                 "opposed": ((5, 42, -18), (35, 68, 0)),
             }[pose.thumb]
         )
-        steps = [bones[i] * _heading(outward + i * turn, lifted * 0.92**i) for i in range(3)]
+        # A hitched thumb starts before the palm, and arches towards the back of the hand.
+        lifts = 1 - rng.uniform(0.1, 0.95) * np.arange(3) if pose.thumb == "hitched" else 0.92 ** np.arange(3)
+        steps = [bones[i] * _heading(outward + i * turn, lifted * lifts[i]) for i in range(3)]
         return np.cumsum([base, *steps], axis=0)
     finger = fingers[pose.thumb_finger]
     if pose.thumb == "ring":

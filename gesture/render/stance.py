@@ -10,7 +10,9 @@ from gesture.render.skeleton import rotation, unit
 # shown: raised, with its palm to the camera. loose: at any roll, also steeply tilted or from behind.
 # any: also edge-on and end-on, where no digit can be read. outstretched: only the steeply tilted.
 # end-on: knuckles towards the camera and the wrist turned any way, as a thumb is raised.
-View = Literal["shown", "loose", "any", "outstretched", "end-on"]
+# turned: raised, but with an edge of the palm nearer, as an elbow on a table leaves it.
+# offered: knuckles forward and seen from the side of the thumb, which shows the curled fingers below it.
+View = Literal["shown", "loose", "any", "outstretched", "end-on", "turned", "offered"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,10 +26,14 @@ def random_stance(view: View, place: np.ndarray, rng: np.random.Generator) -> St
     """For a hand at `place` in the camera's space."""
     yaw, pitch = np.radians(np.clip(rng.normal((0, 4), (20, 17)), -45, 45))
     roll = rng.normal(0, 0.35) if rng.random() < 0.65 else rng.uniform(-np.pi, np.pi)
-    chance = 1.0 if view == "shown" else rng.random()
-    outstretched = chance < 0.3 or view in ("outstretched", "end-on")
+    chance = 1.0 if view in ("shown", "turned") else rng.random()
+    outstretched = chance < 0.3 or view in ("outstretched", "end-on", "offered")
     if view == "shown":
         yaw, pitch, roll = 0.6 * yaw, 0.6 * pitch, rng.normal(0, 0.3)
+    elif view == "turned":
+        yaw, pitch, roll = np.radians(rng.uniform(-55, 55)), 0.7 * pitch, rng.normal(0, 0.3)
+    elif view == "offered":
+        yaw, pitch = np.radians(rng.uniform((-120, 40), (15, 90)))
     elif view == "end-on":
         yaw, pitch = rng.uniform(-np.pi, np.pi), np.radians(rng.uniform(30, 90))
     elif outstretched:

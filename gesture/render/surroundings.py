@@ -35,6 +35,30 @@ def person(neck: np.ndarray, free_arms: tuple[int, ...], rng: np.random.Generato
     return moved(np.array(parts), turn, neck, rng.uniform(0.88, 1.1))
 
 
+def bust(place: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """A head at `place`, with features that are as large as knuckles, on its neck and shoulders."""
+    width, jaw = rng.uniform(66, 82), rng.uniform(22, 42)
+    rods = [
+        (0, -35, 15, width + 5, 0, 10, 0, width - 4),  # skull
+        (0, 10, -5, width - 8, 0, rng.uniform(70, 95), -50, jaw),
+        (0, -12, 8 - width, 7, 0, 26, -width - rng.uniform(2, 14), rng.uniform(9, 14)),  # nose
+        (-18, 58, -66, 9, 18, 58, -66, 9),  # lips
+        (-38, -28, 22 - width, 17, 38, -28, 22 - width, 17),  # brow
+        *((side * 40, 20, 32 - width, 24, side * 25, 55, -45, 20) for side in (-1, 1)),  # cheeks
+        *((side * width, -5, 15, 11, side * (width - 4), 25, 10, 7) for side in (-1, 1)),  # ears
+    ]
+    turn = (
+        rotation(2, rng.normal(0, 0.15)) @ rotation(1, rng.normal(0, 0.5)) @ rotation(0, rng.normal(0, 0.2))
+    )
+    trunk = [
+        (0, 40, 25, 48, 0, 170, 45, 56),
+        (-160, 220, 50, 62, 160, 220, 50, 62),
+        (0, 290, 50, 125, 0, 600, 40, 130),
+    ]
+    head = moved(np.array(rods) + rng.normal(0, 1.5, (len(rods), 8)), turn, place)
+    return np.vstack([head, moved(np.array(trunk, float), np.eye(3), place)])
+
+
 def furniture(place: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """A few rods and lumps that hang together, as lamps, bottles, chairs and cushions do."""
     parts, start = [], place

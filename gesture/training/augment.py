@@ -29,8 +29,11 @@ class _Copying:
     more_turn: float = 0.0  # of each copy than of the last
 
 
-# The learned depth finder is less sure of where a hand points, and centres the whole hand, not its palm.
-_COPYING: dict[tuple[Kind, int], _Copying] = {("depth", 2): _Copying(3000, (0.5, 0.6), np.radians(1.5))}
+# The learned depth finders are less sure of where a hand points, and centre the whole hand, not its palm.
+_COPYING: dict[tuple[Kind, int], _Copying] = {
+    ("depth", 2): _Copying(3000, (0.5, 0.6), np.radians(1.5)),
+    ("depth", 3): _Copying(5800, (0.5, 0.6)),  # Its hatching never turns, so its copies turn little.
+}
 
 
 @dataclass(frozen=True)

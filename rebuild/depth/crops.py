@@ -14,12 +14,19 @@ from gesture.hands.depth.detector import propose
 from gesture.hands.depth.network import Network
 from gesture.hands.depth.palm import CROP_SIZE, MIRRORED_CORRECTION, Palm
 from gesture.hands.finder import View
+from gesture.render.poses import FORMS
 from rebuild.depth.examples import Example, TrueHand
 
+NO_FORM = -1
+_FORM_NUMBERS = {name: number for number, name in enumerate(FORMS)}
+_PARTS_SIZE = CROP_SIZE // 2
+_PARTS_TO_CROP = np.array([[2, 0, 0.5], [0, 2, 0.5], [0, 0, 1]])
+
 _FALSE = 0.2
-_INVERTED = 0.04
-_FAR_OFF = 0.3
-_AIMED = 0.1  # share of crops turned to the farthest fingertip, as when a thumb is taken for an index
+_INVERTED = 0.035
+_FAR_OFF = 0.25
+# Shares of crops that are turned to the farthest fingertip, as when a thumb is taken for an index.
+_AIMED, _AIMED_AT_THUMB = 0.08, 0.55
 # Standard deviations of a miss: right and down in radii, the log of the size, and radians.
 _SMALL_MISS = np.array([0.12, 0.12, 0.08, 0.15])
 _LARGE_MISS = np.array([0.3, 0.3, 0.28, 0.5])
@@ -74,25 +81,39 @@ def missed(palm: Palm, rng: np.random.Generator, far_off: float = _FAR_OFF) -> P
 def random_crop(
     hands: Sequence[tuple[Example, TrueHand]], false: Sequence[FalsePalm], rng: np.random.Generator
 ) -> tuple[np.ndarray, ...]:
-    """Channels, the wanted drawing, what the crop is, the wanted correction, and the fingers' extension."""
-    drawing, correction, extension = np.zeros((CROP_SIZE, CROP_SIZE, 4), np.uint8), np.zeros(5), np.zeros(5)
+    """Channels, and then the targets that `cutter_losses` takes."""
+    drawing, parts = np.zeros((CROP_SIZE, CROP_SIZE, 2), np.uint8), np.zeros((_PARTS_SIZE,) * 2, np.uint8)
+    correction, states, form = np.zeros(5), np.zeros(6, np.float32), NO_FORM
     if (chance := rng.random()) < _FALSE and false:  # a barely trained detector proposes nothing
         mistake = false[int(rng.integers(len(false)))]
         example, inverted, kind = mistake.example, mistake.inverted, NO_HAND
         palm = missed(mistake.palm, rng, 0)
     else:
         example, hand = hands[int(rng.integers(len(hands)))]
-        inverted = chance < _FALSE + _INVERTED
+        inverted = chance < _FALSE + _INVERTED and not example.too_close
         palm, kind = missed(hand.palm, rng), INVERTED_HAND if inverted else HAND
-        if rng.random() < _AIMED:
+        if rng.random() < (_AIMED_AT_THUMB if hand.form == "thumb" else _AIMED):
             x, y = max(hand.tips - (hand.palm.x, hand.palm.y), key=np.linalg.norm)
-            palm = replace(palm, angle=math.atan2(x, -y) + rng.normal(0, 0.2))
+            radius = palm.radius * (
+                rng.uniform(0.7, 1.05) if hand.form == "thumb" else 1
+            )  # A thumb is short.
+            palm = replace(palm, radius=radius, angle=math.atan2(x, -y) + rng.normal(0, 0.2))
         to_drawing = hand.to_drawing @ np.vstack([palm.crop_to_frame(), (0, 0, 1)])
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        cv2.warpAffine(hand.drawing, to_drawing, (CROP_SIZE, CROP_SIZE), drawing, flags)
-        correction, extension = palm.correction(hand.palm), hand.extension - 3
+        flags = cv2.WARP_INVERSE_MAP
+        drawing = cv2.warpAffine(hand.drawing, to_drawing, drawing.shape[:2], flags=flags | cv2.INTER_LINEAR)[
+            ..., :2
+        ]
+        parts = cv2.warpAffine(
+            hand.drawing, to_drawing @ _PARTS_TO_CROP, parts.shape, flags=flags | cv2.INTER_NEAREST
+        )[..., 2]
+        correction, states, form = (
+            palm.correction(hand.palm),
+            hand.states,
+            _FORM_NUMBERS.get(hand.form, NO_FORM),
+        )
     channels = cutter_channels(example.inverted() if inverted else example.surface, palm)
     if rng.random() < 0.5:
-        channels, drawing = channels[..., ::-1], drawing[:, ::-1]
+        channels, drawing, parts = channels[..., ::-1], drawing[:, ::-1], parts[:, ::-1]
         correction = correction * MIRRORED_CORRECTION
-    return channels, drawing, np.array(kind), correction.astype(np.float32), extension.astype(np.float32)
+    facts = np.array([kind, example.too_close, form])
+    return channels, drawing.transpose(2, 0, 1), parts, states, correction.astype(np.float32), facts

@@ -1,21 +1,32 @@
-"""Writes a network as ONNX, with its weights in half precision."""
+"""Writes a network as ONNX, with its convolutions in 8 bits, which halves the file and is quicker."""
 
-import io
 from pathlib import Path
 
 import numpy as np
-import onnx
 import torch
+from onnxruntime.quantization import CalibrationDataReader, QuantFormat, QuantType, quantize_static
 from torch import nn
 
+from rebuild.depth.training import Draw
 
-def export(network: nn.Module, channels: int, outputs: list[str], any_size: bool, path: Path) -> None:
+_CALIBRATION = 500  # inputs, which set the range of each layer
+
+
+class _Inputs(CalibrationDataReader):
+    def __init__(self, draw: Draw) -> None:
+        rng = np.random.default_rng(0)
+        self._batches = ({"channels": draw(rng)[0][None].copy()} for _ in range(_CALIBRATION))
+
+    def get_next(self) -> dict[str, np.ndarray] | None:
+        return next(self._batches, None)
+
+
+def export(network: nn.Module, draw: Draw, outputs: list[str], any_size: bool, path: Path) -> None:
     """`outputs` are in alphabetical order, which is how OpenCV is asked for them."""
-    written = io.BytesIO()
     torch.onnx.export(
         network.eval(),
-        (torch.zeros(1, channels, 64, 64),),
-        written,
+        (torch.from_numpy(_Inputs(draw).get_next()["channels"]),),
+        path,
         input_names=["channels"],
         output_names=outputs,
         dynamic_axes={name: {2: f"{name}_rows", 3: f"{name}_columns"} for name in ["channels", *outputs]}
@@ -24,12 +35,13 @@ def export(network: nn.Module, channels: int, outputs: list[str], any_size: bool
         opset_version=17,
         dynamo=False,
     )
-    model = onnx.load_from_string(written.getvalue())
-    for weights in model.graph.initializer:
-        if len(weights.dims) > 1:
-            name, half = weights.name, onnx.numpy_helper.to_array(weights).astype(np.float16)
-            weights.CopyFrom(onnx.numpy_helper.from_array(half, f"{name}_half"))
-            model.graph.node.insert(
-                0, onnx.helper.make_node("Cast", [weights.name], [name], to=onnx.TensorProto.FLOAT)
-            )
-    onnx.save(model, path)
+    quantize_static(
+        path,
+        path,
+        _Inputs(draw),
+        QuantFormat.QDQ,
+        op_types_to_quantize=["Conv", "Add", "Relu", "Resize"],
+        per_channel=True,
+        reduce_range=True,  # Without VNNI, sums of full 8-bit products saturate.
+        activation_type=QuantType.QUInt8,
+    )

@@ -1,6 +1,6 @@
 """Muon (Jordan et al., 2024), which steps along the nearest orthogonal matrix to the momentum.
 
-PyTorch's own takes no kernels, and works in bfloat16, which most processors only emulate.
+PyTorch's own takes no kernels, and always works in bfloat16, which most processors only emulate.
 """
 
 from collections.abc import Iterable
@@ -14,8 +14,9 @@ _ITERATIONS = 5
 
 
 class Muon(torch.optim.Optimizer):
-    def __init__(self, kernels: Iterable[Tensor], rate: float, decay: float) -> None:
+    def __init__(self, kernels: Iterable[Tensor], rate: float, decay: float, dtype: torch.dtype) -> None:
         super().__init__(kernels, {"lr": rate, "decay": decay})
+        self._dtype = dtype
 
     @torch.no_grad()
     def step(self) -> None:
@@ -24,7 +25,7 @@ class Muon(torch.optim.Optimizer):
             gradient = kernel.grad.flatten(1)
             momentum = self.state[kernel].setdefault("momentum", torch.zeros_like(gradient))
             momentum.lerp_(gradient, 1 - _MOMENTUM)
-            update = _orthogonalised(gradient.lerp(momentum, _MOMENTUM))
+            update = _orthogonalised(gradient.lerp(momentum, _MOMENTUM).to(self._dtype))
             kernel.mul_(1 - group["lr"] * group["decay"])
             kernel.sub_(update.view(kernel.shape), alpha=group["lr"])
 

@@ -43,8 +43,9 @@ def train(
     network.to(device, memory_format=torch.channels_last).train()
     hidden = [p for p in network.parameters() if p.ndim > 1 and min(p.shape[:2]) >= 16]
     rest = [p for p in network.parameters() if not any(p is kernel for kernel in hidden)]
+    halved = _has_bfloat16(device)
     optimisers = [
-        Muon(hidden, _MUON_RATE, _DECAY),
+        Muon(hidden, _MUON_RATE, _DECAY, torch.bfloat16 if halved else torch.float32),
         torch.optim.AdamW(rest, _ADAM_RATE, (0.9, 0.99), weight_decay=0, fused=True),
     ]
     parts, first = [network, *optimisers], 0
@@ -53,7 +54,6 @@ def train(
         for part, state in zip(parts, states, strict=True):
             part.load_state_dict(state)
 
-    halved = _has_bfloat16(device)
     means: dict[str, float] = {}
     progress = tqdm(_batches(draw, seed, range(first, until), device), checkpoint.stem, steps, initial=first)
     for step, (channels, *targets) in enumerate(progress, first + 1):

@@ -17,9 +17,9 @@ pytestmark = pytest.mark.filterwarnings("ignore:skipped .* no hand found")
 DIGITS = "12345"
 
 
-@pytest.fixture(params=[1, 2], ids="depth patch version {}".format)
+@pytest.fixture(params=[1, 2, 3], ids="depth patch version {}".format)
 def version(request, monkeypatch):
-    """Version 1 keeps its floors, since the models that learnt from it can still be extended."""
+    """Older versions keep their floors, since the models that learnt from them can still be extended."""
     monkeypatch.setitem(NEWEST_VERSIONS, "depth", request.param)
     return request.param
 
@@ -76,13 +76,13 @@ def check(name, figure, total, least):
 
 def test_eleven_gestures_from_five_frames_each(data, version, tmp_path):
     first, rest = split(files_of(data / "depth/senz3d") | files_of(data / "depth/senz3d-signs"), 5)
-    check("11 gestures", score(taught(first, tmp_path), rest), 275, {1: 270, 2: 268}[version])
+    check("11 gestures", score(taught(first, tmp_path), rest), 275, {1: 270, 2: 268, 3: 275}[version])
 
 
 def test_letters(data, version):
     letters = data / "depth/asl-letters"
     figure = score(gesture.train(letters / "early"), files_of(letters / "late"))
-    check("letters", figure, 480, {1: 449, 2: 439}[version])
+    check("letters", figure, 480, {1: 449, 2: 439, 3: 480}[version])
 
 
 def test_counting_in_ones_own_style(data, hand_networks):
@@ -122,11 +122,16 @@ def test_thumb_up_and_down(data, version, tmp_path):
     turned = [replace(frame, pixels=np.rot90(frame.pixels, 2).copy()) for frame in map(read_frame, up)]
     down = [write_frame(frame, tmp_path / file.stem) for frame, file in zip(turned, up, strict=True)]
     first, rest = split({"up": up, "down": down}, 10)
-    check("thumb up and down", score(taught(first, tmp_path / "samples"), rest), 40, {1: 40, 2: 39}[version])
+    check(
+        "thumb up and down",
+        score(taught(first, tmp_path / "samples"), rest),
+        40,
+        {1: 40, 2: 39, 3: 40}[version],
+    )
 
 
 def test_untaught_shapes_are_unknown(data, version):
     signs = files_of(data / "depth/senz3d-signs", ["fist", "horns"])
     rows = predictions(gesture.train(data / "depth/senz3d"), signs)
     unknown = sum(prediction.status == "unknown" for _, prediction in rows)
-    check("fist and horns unknown", (unknown, len(rows)), 60, {1: 58, 2: 59}[version])
+    check("fist and horns unknown", (unknown, len(rows)), 60, {1: 58, 2: 59, 3: 60}[version])

@@ -28,7 +28,7 @@ FIVE = min(bundled("samples/5").iterdir())
 def made_up(monkeypatch):
     def finder(frame, variant):
         module.calls.append(frame)
-        return DepthFinder(frame, variant, load_networks(), module.draw_patch)
+        return DepthFinder(frame, variant, load_networks(2), module.draw_patch, lambda cutout: cutout.is_hole)
 
     module = SimpleNamespace(finder=finder, calls=[], draw_patch=draw_patch)
     monkeypatch.setitem(sys.modules, "made_up_finder", module)

@@ -9,7 +9,7 @@ import gesture
 from gesture import Recognizer
 from gesture.bundled import bundled
 from gesture.drawing import stage_pictures
-from gesture.hands.depth import version_2
+from gesture.hands.depth import version_3
 from gesture.hands.depth.finder import DepthFinder
 from gesture.hands.finder import Certainty
 from gesture.sources import read_frame
@@ -28,7 +28,7 @@ def doubted(monkeypatch):
             is_doubted = pose and self.frame.path.endswith(tuple(names))
             return replace(pose, certainty=Certainty.DOUBTFUL) if is_doubted else pose
 
-    monkeypatch.setattr(version_2, "DepthFinder", Doubting)
+    monkeypatch.setattr(version_3, "DepthFinder", Doubting)
     return names
 
 
@@ -56,4 +56,4 @@ def test_one_doubted_frame_is_skipped_and_changes_nothing(doubted, folder):
 def test_the_shipped_model_takes_no_doubtful_hand(doubted):
     assert Recognizer.load().predict(FIVE).status == "no_hand"
     assert list(Recognizer.load().watch([read_frame(FIVE)] * 10, fps=10)) == []
-    assert list(stage_pictures(read_frame(FIVE), 2)) == ["Depth"]
+    assert list(stage_pictures(read_frame(FIVE), 3)) == ["Depth"]

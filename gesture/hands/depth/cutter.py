@@ -31,7 +31,8 @@ class Cutout:
     crop: Palm  # where the cutter looked
     palm: Palm  # where it saw the palm
     verdict: np.ndarray  # the probability of `NO_HAND`, `HAND` and `INVERTED_HAND`
-    drawing: np.ndarray  # from 0 to 1 in the crop: silhouette and relief
+    extras: np.ndarray  # what else the patch version's cutter says of the crop
+    drawing: np.ndarray  # from 0 to 1 in the crop: silhouette, relief, and the patch version's own maps
     channels: np.ndarray  # what the cutter was shown
     prior: float  # the log odds of a hand here, before the cutter looked
 
@@ -86,5 +87,5 @@ def cut_once(
     (drawing,), (verdict,) = cutter(np.ascontiguousarray(channels[None, ..., columns]))
     odds = np.exp(verdict[:3] - verdict[:3].max())
     palm = crop.corrected(verdict[3:8] * (MIRRORED_CORRECTION if mirror else 1))
-    drawing = 0.5 + 0.5 * np.tanh(drawing[:2, :, columns] / 2)  # the other two only help training along
-    return Cutout(surface, crop, palm, odds / odds.sum(), drawing, channels, prior)
+    drawing = 0.5 + 0.5 * np.tanh(drawing[..., columns] / 2)
+    return Cutout(surface, crop, palm, odds / odds.sum(), verdict[8:], drawing, channels, prior)

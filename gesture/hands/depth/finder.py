@@ -62,11 +62,12 @@ class DepthFinder(Finder[DepthPose]):
         variant: str | None,
         networks: Networks,
         draw_patch: Callable[[Cutout], np.ndarray],
+        is_too_close: Callable[[Cutout], bool],
     ) -> None:
         super().__init__(frame, variant)
         either: list[Near] = ["bright", "dark"] if variant == "bright" else ["dark", "bright"]
         self._polarities = [frame.near] if frame.near else either
-        self._networks, self._draw_patch = networks, draw_patch
+        self._networks, self._draw_patch, self._is_too_close = networks, draw_patch, is_too_close
         self._surfaces: dict[str, Surface] = {}
 
     def views(self) -> Iterator[View]:
@@ -118,7 +119,7 @@ class DepthFinder(Finder[DepthPose]):
         is_filled = proposal.variant == _FILLED
         if certainty is None or (is_filled and not (cutout.score > LIKELY and lies_on_plate(cutout))):
             return None
-        near, readable = cutout.surface.near, not (is_filled or cutout.is_hole)
+        near, readable = cutout.surface.near, not (is_filled or self._is_too_close(cutout))
         return DepthPose(cutout.palm, near, certainty, cutout.score, cutout.prominence, readable, cutout)
 
     def hand(self, pose: DepthPose, followed: bool = False) -> Hand:
@@ -134,7 +135,9 @@ class DepthFinder(Finder[DepthPose]):
         return stages(cutout, _outline(cutout))
 
     def advice(self, poses: Sequence[DepthPose]) -> str | None:
-        return TOO_CLOSE if poses and not poses[0].readable and poses[0].score > LIKELY - HOLE_COST else None
+        if not poses or poses[0].readable:
+            return None
+        return TOO_CLOSE if poses[0].score + HOLE_COST * poses[0].cutout.is_hole > LIKELY else None
 
     def _surface(self, variant: str) -> Surface:
         if variant not in self._surfaces:

@@ -21,10 +21,15 @@ class Networks:
     cutter: Network
 
 
+def network_paths(version: int, folder: Path = FOLDER) -> tuple[Path, Path]:
+    """Of a patch version's detector and cutter."""
+    return folder / f"detector_{version}.onnx", folder / f"cutter_{version}.onnx"
+
+
 @functools.cache
-def load_networks(folder: Path = FOLDER) -> Networks:
+def load_networks(version: int) -> Networks:
     load = onnx_runtime_network if importlib.util.find_spec("onnxruntime") else opencv_network
-    return Networks(load(folder / "detector.onnx"), load(folder / "cutter.onnx"))
+    return Networks(*map(load, network_paths(version)))
 
 
 def onnx_runtime_network(path: Path) -> Network:

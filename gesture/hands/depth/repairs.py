@@ -1,4 +1,4 @@
-"""Guesses at what a sensor meant where it was out of its range, for networks that have seen neither fault."""
+"""Guesses at what a sensor meant where it was out of its range, for hands that the detector misses."""
 
 import cv2
 import numpy as np

@@ -22,7 +22,7 @@ from gesture.ui.live.playback import sample_files
 _MOST_UPLOADS = 10
 _EXPLANATIONS = {
     "depth": "The background is removed, and the hand is found and cut off at the wrist. Turned upright and "
-    "scaled by its palm, it becomes the patch.",
+    "scaled by its palm, it becomes the patch. Any hatching marks a finger that is extended.",
     "colour": "A network finds 21 points of the hand. Turned to face the camera and drawn in relief, "
     "they become the patch.",
 }

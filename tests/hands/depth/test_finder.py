@@ -114,7 +114,7 @@ def test_any_crop_of_any_type_gives_valid_hands():
         crop = depth[top : top + rng.integers(1, 140), left : left + rng.integers(1, 140)]
         crop = crop * (rng.random(crop.shape) > rng.random() ** 3)
         crop = [crop, crop * 1e-30, crop * 1e25, crop.astype(">i4"), crop > 700][rng.integers(5)]
-        stage_pictures(Frame(crop, "depth"), 2)
+        stage_pictures(Frame(crop, "depth"), 3)
         for hand in hands_in(crop, limit=2):
             x, y, width, height = hand.box
             assert 0 <= x < x + width <= crop.shape[1] and 0 <= y < y + height <= crop.shape[0]
@@ -123,7 +123,7 @@ def test_any_crop_of_any_type_gives_valid_hands():
 
 def test_the_stages_show_the_background_removed():
     depth, mask = scene()
-    stages = stage_pictures(Frame(depth, "depth"), 2)
+    stages = stage_pictures(Frame(depth, "depth"), 3)
     assert list(stages) == ["Depth", "Foreground", "Hand region", "Patch", "HOG"]
     foreground = stages["Foreground"].any(axis=2)
     assert foreground[mask].mean() > 0.9

@@ -12,7 +12,7 @@ FORMS = ["index", "index+middle", "four", "five", "fist", "horns"]
 
 
 def test_a_mirrored_reading_is_that_of_the_mirrored_frame_turned_back():
-    pixels, cutter = scene("index+middle", 0.5)[0], load_networks().cutter
+    pixels, cutter = scene("index+middle", 0.5)[0], load_networks(2).cutter
     crop, mirror = Palm(155.3, 123.2, 21.1, 0.3), np.array([[-1, 0, pixels.shape[1] - 1], [0, 1, 0]])
     ours = cut_once(read_surface(pixels, "dark"), crop, cutter, mirror=True)
     plain = cut_once(read_surface(pixels[:, ::-1], "dark"), crop.mapped(mirror), cutter)
