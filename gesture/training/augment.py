@@ -32,7 +32,7 @@ class _Copying:
 # The learned depth finders are less sure of where a hand points, and centre the whole hand, not its palm.
 _COPYING: dict[tuple[Kind, int], _Copying] = {
     ("depth", 2): _Copying(3000, (0.5, 0.6), np.radians(1.5)),
-    ("depth", 3): _Copying(5800, (0.5, 0.6)),  # Its hatching never turns, so its copies turn little.
+    ("depth", 3): _Copying(5800, (0.5, 0.6), np.radians(1.5)),
 }
 
 

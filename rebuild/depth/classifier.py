@@ -105,5 +105,5 @@ def _passes_for_a_lookalike(hand: TrueHand, cutout: Cutout) -> bool:
     """Whether a 1 is drawn as a hook is, or a 2 as crossed fingers are, which would then count as digits."""
     if hand.label == "1":
         in_frame = cutout.channels[:2].any(axis=0)
-        return np.count_nonzero(in_frame & (cutout.drawing[STRAIGHT] > 0.5)) < _LEAST_FINGER
+        return int(np.count_nonzero(in_frame & (cutout.drawing[STRAIGHT] > 0.5))) < _LEAST_FINGER
     return hand.label == "2" and math.dist(*hand.tips[1:3]) < _TOUCHING * hand.palm.radius

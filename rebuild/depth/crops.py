@@ -99,13 +99,8 @@ def random_crop(
             )  # A thumb is short.
             palm = replace(palm, radius=radius, angle=math.atan2(x, -y) + rng.normal(0, 0.2))
         to_drawing = hand.to_drawing @ np.vstack([palm.crop_to_frame(), (0, 0, 1)])
-        flags = cv2.WARP_INVERSE_MAP
-        drawing = cv2.warpAffine(hand.drawing, to_drawing, drawing.shape[:2], flags=flags | cv2.INTER_LINEAR)[
-            ..., :2
-        ]
-        parts = cv2.warpAffine(
-            hand.drawing, to_drawing @ _PARTS_TO_CROP, parts.shape, flags=flags | cv2.INTER_NEAREST
-        )[..., 2]
+        drawing[:] = _sampled(hand, to_drawing, CROP_SIZE, cv2.INTER_LINEAR)[..., :2]
+        parts[:] = _sampled(hand, to_drawing @ _PARTS_TO_CROP, _PARTS_SIZE, cv2.INTER_NEAREST)[..., 2]
         correction, states, form = (
             palm.correction(hand.palm),
             hand.states,
@@ -117,3 +112,7 @@ def random_crop(
         correction = correction * MIRRORED_CORRECTION
     facts = np.array([kind, example.too_close, form])
     return channels, drawing.transpose(2, 0, 1), parts, states, correction.astype(np.float32), facts
+
+
+def _sampled(hand: TrueHand, to_drawing: np.ndarray, side: int, interpolation: int) -> np.ndarray:
+    return cv2.warpAffine(hand.drawing, to_drawing, (side, side), flags=interpolation | cv2.WARP_INVERSE_MAP)

@@ -25,7 +25,7 @@ def export(network: nn.Module, draw: Draw, outputs: list[str], any_size: bool, p
     """`outputs` are in alphabetical order, which is how OpenCV is asked for them."""
     torch.onnx.export(
         network.eval(),
-        (torch.from_numpy(_Inputs(draw).get_next()["channels"]),),
+        (torch.zeros(1, *draw(np.random.default_rng(0))[0].shape),),
         path,
         input_names=["channels"],
         output_names=outputs,

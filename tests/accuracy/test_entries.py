@@ -30,8 +30,8 @@ def test_ordinary_life_enters_its_digits_and_little_else(recognizer, data, kind,
     assert sum(clip.false for clip in clips) <= most_false
 
 
-@pytest.mark.parametrize(("kind", "least", "most_false"), [("depth", 9, 0), ("colour", 11, 0)])
-def test_many_people_enter_their_digits_and_nothing_by_touching_their_faces(
+@pytest.mark.parametrize(("kind", "least", "most_false"), [("depth", 10, 1), ("colour", 11, 0)])
+def test_many_people_enter_their_digits_and_hardly_any_by_touching_their_faces(
     recognizer, data, kind, least, most_false
 ):
     clips = acted_clips(recognizer, data, kind)

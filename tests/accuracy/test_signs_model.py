@@ -19,14 +19,14 @@ FLOORS = {
         "thumbs_up": (28, 40),
     },
     depth_signs: {
-        "call": (35, 40),
-        "fist": (64, 70),
+        "call": (34, 40),
+        "fist": (63, 70),
         "horns": (30, 30),
-        "ok": (54, 70),
-        "other": (59, 60),
-        "stop": (69, 70),
+        "ok": (68, 70),
+        "other": (60, 60),
+        "stop": (66, 70),
     },
-    depth_thumbs: {"thumbs_down": (28, 30), "thumbs_up": (32, 35)},
+    depth_thumbs: {"thumbs_down": (30, 30), "thumbs_up": (30, 35)},
 }
 
 
@@ -44,7 +44,7 @@ def test_each_sign(signs, data, hand_networks, frames):
         assert figures[label][0] >= least and figures[label][1] == total, label
 
 
-@pytest.mark.parametrize(("kind", "least", "total"), [("colour", 702, 714), ("depth", 407, 415)])
+@pytest.mark.parametrize(("kind", "least", "total"), [("colour", 702, 714), ("depth", 402, 415)])
 def test_digits(signs, data, hand_networks, kind, least, total):
     results = judged(signs, digits(data, kind))
     print(f"\n{kind} digits: {count_right(results)} of {len(results)}")

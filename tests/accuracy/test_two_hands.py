@@ -7,7 +7,7 @@ from gesture import Recognizer
 
 pytestmark = pytest.mark.usefixtures("hand_networks")
 
-LEAST_RIGHT = {"ankara": 25, "hagrid": 25, "webcam": 23, "senz3d": 24, "kinect2": 24, "kinect1": 25}
+LEAST_RIGHT = {"ankara": 25, "hagrid": 25, "webcam": 23, "senz3d": 25, "kinect2": 25, "kinect1": 25}
 
 
 @pytest.fixture(scope="module")

@@ -75,7 +75,7 @@ def test_other_frames_of_the_same_gesture_are_no_copies():
 @pytest.mark.parametrize(
     ("name", "least"),
     [
-        ("depth/senz3d", (0.95, 0.95, 0.7)),
+        ("depth/senz3d", (0.95, 0.95, 0.8)),
         ("colour/webcam", (0.95, 0.8, 0.7)),
         ("colour/ankara", (0.8, 0.9, 0.45)),
     ],

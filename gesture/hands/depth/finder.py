@@ -119,7 +119,11 @@ class DepthFinder(Finder[DepthPose]):
         is_filled = proposal.variant == _FILLED
         if certainty is None or (is_filled and not (cutout.score > LIKELY and lies_on_plate(cutout))):
             return None
-        near, readable = cutout.surface.near, not (is_filled or self._is_too_close(cutout))
+        too_close = self._is_too_close(cutout)
+        # Random depths suggest any shape, so a hand that is made of them has to be confirmed.
+        if too_close and not (is_filled or cutout.is_hole) and certainty < Certainty.CONFIRMED:
+            return None
+        near, readable = cutout.surface.near, not (is_filled or too_close)
         return DepthPose(cutout.palm, near, certainty, cutout.score, cutout.prominence, readable, cutout)
 
     def hand(self, pose: DepthPose, followed: bool = False) -> Hand:
@@ -135,9 +139,7 @@ class DepthFinder(Finder[DepthPose]):
         return stages(cutout, _outline(cutout))
 
     def advice(self, poses: Sequence[DepthPose]) -> str | None:
-        if not poses or poses[0].readable:
-            return None
-        return TOO_CLOSE if poses[0].score + HOLE_COST * poses[0].cutout.is_hole > LIKELY else None
+        return TOO_CLOSE if poses and not poses[0].readable and poses[0].score > LIKELY - HOLE_COST else None
 
     def _surface(self, variant: str) -> Surface:
         if variant not in self._surfaces:
