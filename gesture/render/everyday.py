@@ -105,9 +105,8 @@ def _kneaded(layer: np.ndarray, radius: float, rng: np.random.Generator) -> np.n
     inside = layer < FAR
     if rng.random() < 0.45:
         sigma, weights = radius * rng.uniform(0.03, 0.17), inside.astype(np.float32)
-        layer = cv2.GaussianBlur(layer * weights, (0, 0), sigma) / (
-            cv2.GaussianBlur(weights, (0, 0), sigma) + 1e-9
-        )
+        sums, shares = (cv2.GaussianBlur(values, (0, 0), sigma) for values in (layer * weights, weights))
+        layer = sums / (shares + 1e-9)
     bumps = noise(layer.shape, radius * rng.uniform(0.4, 1), rng) * np.float32(rng.uniform(0, 2.5))
     return np.where(inside, layer + bumps, np.float32(FAR))
 

@@ -11,7 +11,7 @@ from gesture.render.skeleton import KNUCKLES, WRIST, landmarks
 from gesture.render.stance import Stance, View, random_stance
 
 _FINGERS_PULL = 0.35  # on the hand's direction, each, beside the palm's 1
-_THUMB_PULL = 0.5
+_THUMB_PULL = 0.5  # of a thumb that is raised alone
 
 
 @dataclass(frozen=True, eq=False)

@@ -236,9 +236,8 @@ def half_hooked(pose: Pose, rng: np.random.Generator) -> Pose:
 def hitched(pose: Pose, rng: np.random.Generator) -> Pose:
     """With a thumb that arches back above the curled fingers, where an index might stand."""
     flexion = pose.flexion * rng.uniform((0.65, 0.85, 0.6), (1.25, 1.05, 1.05))
-    flexion[:, :2] -= np.radians(rng.uniform(0, 22)) * np.array(
-        [[1], [0.5], [0.15], [0]]
-    )  # The index is loosest.
+    # The index is the loosest.
+    flexion[:, :2] -= np.radians(rng.uniform(0, 22)) * np.array([[1], [0.5], [0.15], [0]])
     spread = pose.spread + np.radians(rng.uniform(0, 12)) * np.array([1, 0.3, -0.5, -1.4])
     return replace(pose, flexion=flexion, spread=spread, thumb="hitched")
 

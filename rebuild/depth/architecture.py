@@ -85,6 +85,5 @@ class Cutter(nn.Module):
         if self.training:
             return drawing, parts, verdict, self.lessons(judged)
         hatched = torch.cat([parts[:, 1:4].amax(dim=1, keepdim=True), parts[:, :1], parts[:, 4:5]], dim=1)
-        return torch.cat(
-            [drawing, functional.interpolate(hatched, scale_factor=2, mode="bilinear")], 1
-        ), verdict
+        hatched = functional.interpolate(hatched, scale_factor=2, mode="bilinear")
+        return torch.cat([drawing, hatched], dim=1), verdict

@@ -119,11 +119,7 @@ class DepthFinder(Finder[DepthPose]):
         is_filled = proposal.variant == _FILLED
         if certainty is None or (is_filled and not (cutout.score > LIKELY and lies_on_plate(cutout))):
             return None
-        too_close = self._is_too_close(cutout)
-        # Random depths suggest any shape, so a hand that is made of them has to be confirmed.
-        if too_close and not (is_filled or cutout.is_hole) and certainty < Certainty.CONFIRMED:
-            return None
-        near, readable = cutout.surface.near, not (is_filled or too_close)
+        near, readable = cutout.surface.near, not (is_filled or self._is_too_close(cutout))
         return DepthPose(cutout.palm, near, certainty, cutout.score, cutout.prominence, readable, cutout)
 
     def hand(self, pose: DepthPose, followed: bool = False) -> Hand:
@@ -139,7 +135,16 @@ class DepthFinder(Finder[DepthPose]):
         return stages(cutout, _outline(cutout))
 
     def advice(self, poses: Sequence[DepthPose]) -> str | None:
-        return TOO_CLOSE if poses and not poses[0].readable and poses[0].score > LIKELY - HOLE_COST else None
+        if not poses or poses[0].readable:
+            return None
+        cutout = poses[0].cutout
+        if cutout.is_hole or cutout.surface is self._surfaces.get(_FILLED):
+            return TOO_CLOSE if cutout.score > LIKELY - HOLE_COST else None
+        # Random depths suggest any shape, so an unsure hand in them has to show in the filled frame too.
+        is_sure = poses[0].certainty >= Certainty.CONFIRMED
+        if is_sure or any(self.refine(one) for one in self.last_resorts() if one.variant == _FILLED):
+            return TOO_CLOSE
+        return None
 
     def _surface(self, variant: str) -> Surface:
         if variant not in self._surfaces:
