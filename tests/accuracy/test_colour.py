@@ -62,7 +62,7 @@ def test_rendered_near_misses_are_seldom_called_a_digit(recognizer, form):
     [
         ("a tenth of the light", 112),
         ("a red lamp", 115),
-        ("night vision", 97),
+        ("night vision", 96),
         ("an emitter's dots", 93),
         ("blue gloves", 100),
         ("white gloves", 103),
