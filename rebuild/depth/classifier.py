@@ -88,12 +88,13 @@ def _patch(rng: np.random.Generator, signs: bool, plain: bool) -> list[tuple[np.
     (hand,) = example.hands
     if example.too_close or hand.label is None:
         return []
+    cutter = load_networks(_PATCH_VERSION).cutter
     # A start near the hand spares the search of the whole frame.
-    cutout = cut_out(example.surface, missed(hand.palm, rng), load_networks(_PATCH_VERSION).cutter)
+    cutout = cut_out(example.surface, missed(hand.palm, rng), cutter)
     if cutout.score <= LIKELY:
         return []
     if rng.random() < _REFINED:
-        cutout = refined(cutout, load_networks(_PATCH_VERSION).cutter)
+        cutout = refined(cutout, cutter)
     if pose.form == "crossed" and (signs or rng.random() > _CROSSED):
         return []
     if plain and _passes_for_a_lookalike(hand, cutout):

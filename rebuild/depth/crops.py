@@ -92,11 +92,10 @@ def random_crop(
         example, hand = hands[int(rng.integers(len(hands)))]
         inverted = chance < _FALSE + _INVERTED and not example.too_close
         palm, kind = missed(hand.palm, rng), INVERTED_HAND if inverted else HAND
-        if rng.random() < (_AIMED_AT_THUMB if hand.form == "thumb" else _AIMED):
+        is_thumb = hand.form == "thumb"
+        if rng.random() < (_AIMED_AT_THUMB if is_thumb else _AIMED):
             x, y = max(hand.tips - (hand.palm.x, hand.palm.y), key=np.linalg.norm)
-            radius = palm.radius * (
-                rng.uniform(0.7, 1.05) if hand.form == "thumb" else 1
-            )  # A thumb is short.
+            radius = palm.radius * (rng.uniform(0.7, 1.05) if is_thumb else 1)  # A thumb is short.
             palm = replace(palm, radius=radius, angle=math.atan2(x, -y) + rng.normal(0, 0.2))
         to_drawing = hand.to_drawing @ np.vstack([palm.crop_to_frame(), (0, 0, 1)])
         drawing[:] = _sampled(hand, to_drawing, CROP_SIZE, cv2.INTER_LINEAR)[..., :2]

@@ -11,14 +11,12 @@ GOLDEN = {
     version: dict(np.load(Path(__file__).with_name(f"golden_patches_{version}.npz"))) for version in (2, 3)
 }
 FRAMES = GOLDEN[2]
-# Another processor's rounding may move a few samples of the crop, and no more.
-# In 8 bits, it may tip a step too.
-TOLERANCES = {2: (1e-3, 0.01), 3: (8e-3, 0.03)}
 
 
 @pytest.mark.parametrize("index", range(len(FRAMES["patches"])))
 @pytest.mark.parametrize("version", GOLDEN)
 def test_a_frame_gives_the_patch_that_it_always_did(version, index):
-    (hand,), (shade, angle) = hands_in(FRAMES[f"frame_{index}"], version=version), TOLERANCES[version]
-    assert np.abs(hand.patch - GOLDEN[version]["patches"][index]).mean() < shade
-    assert hand.angle == pytest.approx(GOLDEN[version]["angles"][index], abs=angle)
+    (hand,) = hands_in(FRAMES[f"frame_{index}"], version=version)
+    # Another processor's rounding may move a few samples of the crop, and no more.
+    assert np.abs(hand.patch - GOLDEN[version]["patches"][index]).mean() < 1e-3
+    assert hand.angle == pytest.approx(GOLDEN[version]["angles"][index], abs=0.01)
